@@ -1,0 +1,194 @@
+/* The stack walker, for the device's sampler and for the host's probe sampler alike.
+ *
+ * The includer first defines FIRMPROF_MAX_DEPTH, `struct firmprof_target` (a stopped CPU), and:
+ *   uint32_t firmprof_target_register(const struct firmprof_target *, unsigned number);
+ *   uint32_t firmprof_target_load(const struct firmprof_target *, uint32_t address);
+ *   enum firmprof_end firmprof_target_ends(const struct firmprof_target *, struct firmprof_frame);
+ * The last tells a return address that ends the stack, such as an exception return or a task's
+ * exit routine, and gives FIRMPROF_END_COUNT for any other. Every load is of an aligned word
+ * between the sampled stack pointer and `stack_top`. */
+#ifndef FIRMPROF_COMMON_WALK_H
+#define FIRMPROF_COMMON_WALK_H
+
+#include "cpu.h"
+#include "stack.h"
+#include "table.h"
+
+struct firmprof_stack {
+    uint32_t depth; /* frames, the PC included */
+    uint32_t kept;  /* outer return addresses that the previous walk had too */
+    uint32_t
+        reusable; /* outer frames that a later walk may adopt once it has checked their slots */
+    uint32_t top;
+    enum firmprof_end end;
+    /* Outermost first. A walk collects its new frames at the far end, then moves them down. */
+    struct firmprof_frame frames[FIRMPROF_MAX_DEPTH];
+};
+
+/* Puts the frames collected from `fresh` onwards after the `joined` outer frames. */
+FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
+                                           const struct firmprof_frame *fresh, uint32_t joined)
+{
+    const struct firmprof_frame *const limit = stack->frames + FIRMPROF_MAX_DEPTH;
+    struct firmprof_frame *to = stack->frames + joined;
+
+    /* Frames that had to be walked again still need not be sent again. */
+    if (FIRMPROF_UNLIKELY(joined + 1 < stack->depth && to->address == fresh->address)) {
+        const struct firmprof_frame *intact = stack->frames + stack->depth - 1;
+        if (intact > fresh)
+            intact = fresh;
+        while (to < intact && fresh < limit - 1 && to->address == fresh->address)
+            *to++ = *fresh++;
+    }
+    stack->kept = (uint32_t)(to - stack->frames);
+    do
+        *to++ = *fresh++;
+    while (fresh != limit);
+    stack->depth = (uint32_t)(to - stack->frames);
+}
+
+/* A stack of the PC alone, for a sample that cannot be walked. */
+FIRMPROF_INLINE void firmprof_stack_flat(struct firmprof_stack *stack, uint32_t pc,
+                                         enum firmprof_end end)
+{
+    stack->frames[0].address = pc;
+    stack->depth = 1;
+    stack->kept = stack->reusable = 0;
+    stack->end = end;
+}
+
+/* The frame pointer in `frame`, or 0. Few frames need it, so it is not tracked during the walk but
+ * found afterwards, in the nearest inner frame that saved it. */
+FIRMPROF_INLINE uint32_t firmprof_walk_frame_pointer(
+    const struct firmprof_target *target, const struct firmprof_table *table, enum firmprof_cpu cpu,
+    const struct firmprof_frame *frame, const struct firmprof_frame *innermost, unsigned column)
+{
+    unsigned shift = firmprof_cpu_shift(cpu);
+    for (; frame != innermost; frame++) {
+        uint32_t back = frame + 1 == innermost ? 0 : 1u << shift;
+        const struct firmprof_rule *rule =
+            firmprof_table_find(table, shift, frame[1].address - back);
+        uint32_t words = rule ? (rule->saved_fp >> 4 * column) & 15u : FIRMPROF_FP_LOST;
+        if (words == FIRMPROF_FP_LOST || 4 * words > frame->sp - frame[1].sp)
+            return 0;
+        if (words != FIRMPROF_FP_UNCHANGED)
+            return firmprof_target_load(target, frame->sp - 4 * words);
+    }
+    return firmprof_target_register(target, firmprof_cpu_frame_pointer(cpu, column));
+}
+
+/* Walks from `frame`, whose stack pointer is aligned and at most `stack_top`, and updates `stack`.
+ * Returns the frame at which it stopped: after an exception return, that locates the saved state.
+ */
+FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack,
+                                                    const struct firmprof_target *target,
+                                                    const struct firmprof_table *table,
+                                                    enum firmprof_cpu cpu,
+                                                    struct firmprof_frame frame, uint32_t stack_top)
+{
+    const unsigned shift = firmprof_cpu_shift(cpu);
+    struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
+    struct firmprof_frame *fresh = innermost;
+    /* The outermost frame whose caller is not simply in the top word of a frame of fixed size. */
+    const struct firmprof_frame *barrier = innermost;
+    const struct firmprof_frame *old =
+        stack->frames + (stack->top == stack_top ? stack->reusable : 0);
+    uint32_t lookup = frame.address;
+    unsigned last_register = ~0u;
+    enum firmprof_end end;
+
+    stack->top = stack_top;
+    *fresh = frame;
+    for (;;) {
+        const struct firmprof_rule *rule = firmprof_table_find(table, shift, lookup);
+        if (FIRMPROF_UNLIKELY(!rule)) {
+            /* What is not code may be the application's data, and stays on the device. */
+            end = fresh == innermost ? FIRMPROF_END_NO_RULE : FIRMPROF_END_BAD_RETURN;
+            fresh += fresh != innermost;
+            break;
+        }
+
+        uint32_t bytes = 4u * rule->frame_words;
+        unsigned how = rule->how;
+        end = FIRMPROF_END_BAD_STACK;
+        if (FIRMPROF_LIKELY(how == FIRMPROF_HOW_PLAIN)) {
+            if (FIRMPROF_UNLIKELY(bytes - 1 >= stack_top - frame.sp))
+                break;
+            frame.sp += bytes;
+            frame.address = firmprof_target_load(target, frame.sp - 4);
+            lookup = frame.address - (1u << shift);
+        } else {
+            unsigned base = how & FIRMPROF_HOW_BASE, operand = how & FIRMPROF_HOW_OPERAND;
+            uint32_t cfa = frame.sp + bytes;
+            if (base == FIRMPROF_BASE_NONE && !(how & FIRMPROF_HOW_IN_REGISTER)) {
+                end = how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
+                      : how == FIRMPROF_HOW_INTERRUPT ? FIRMPROF_END_INTERRUPT
+                                                      : FIRMPROF_END_NO_RULE;
+                break;
+            }
+            if (FIRMPROF_UNLIKELY(base == FIRMPROF_BASE_FP0 || base == FIRMPROF_BASE_FP1))
+                cfa = bytes + firmprof_walk_frame_pointer(target, table, cpu, fresh, innermost,
+                                                          base == FIRMPROF_BASE_FP1);
+            if (cfa - frame.sp > stack_top - frame.sp || cfa % 4)
+                break;
+            if (how & FIRMPROF_HOW_IN_REGISTER) {
+                /* A caller's register survives only a helper that was linked through another. */
+                if (FIRMPROF_UNLIKELY(fresh != innermost) &&
+                    (fresh + 1 != innermost || last_register == ~0u || last_register == operand)) {
+                    end = FIRMPROF_END_NO_RULE;
+                    break;
+                }
+                last_register = operand;
+                frame.address = firmprof_target_register(target, operand);
+            } else {
+                if (4 * operand - 1 >= cfa - frame.sp)
+                    break;
+                frame.address = firmprof_target_load(target, cfa - 4 * operand);
+            }
+            frame.sp = cfa;
+            barrier = fresh;
+            lookup = frame.address - (1u << shift);
+            if (FIRMPROF_UNLIKELY(base == FIRMPROF_BASE_NONE)) {
+                lookup = frame.address;
+                barrier = fresh - 1;
+                old = stack->frames;
+            }
+        }
+
+        end = firmprof_target_ends(target, frame);
+        if (FIRMPROF_UNLIKELY(end != FIRMPROF_END_COUNT))
+            break;
+
+        while (old != stack->frames && old[-1].sp < frame.sp)
+            old--;
+        if (old != stack->frames && old[-1].sp == frame.sp && old[-1].address == frame.address) {
+            /* The same place as last time; but its callers count only if no slot has changed. */
+            uint32_t joined = (uint32_t)(old - stack->frames);
+            do {
+                if (--old == stack->frames) {
+                    stack->reusable = joined + (uint32_t)(barrier - fresh);
+                    firmprof_stack_commit(stack, fresh, joined);
+                    return frame;
+                }
+            } while (firmprof_target_load(target, old[-1].sp - 4) == old[-1].address);
+            old--;
+        }
+
+        if (FIRMPROF_UNLIKELY(fresh == old)) {
+            end = FIRMPROF_END_TOO_DEEP;
+            if (old == stack->frames)
+                break;
+            old--;
+        }
+        *--fresh = frame;
+    }
+
+    /* Only these ends are sure to follow again from the same outermost frame. */
+    stack->reusable =
+        end == FIRMPROF_END_ROOT || end == FIRMPROF_END_NO_RULE ? (uint32_t)(barrier - fresh) : 0;
+    stack->end = end;
+    firmprof_stack_commit(stack, fresh, 0);
+    return frame;
+}
+
+#endif

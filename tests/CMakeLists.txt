@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB units CONFIGURE_DEPENDS "unit/test_*.c")
+foreach(unit IN LISTS units)
+    get_filename_component(name "${unit}" NAME_WE)
+    add_executable(${name} "${unit}")
+    target_include_directories(${name} PRIVATE ../firmware ../firmware/include)
+    target_link_libraries(${name} PRIVATE firmprof_host PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+file(GLOB tools CONFIGURE_DEPENDS "*/CMakeLists.txt")
+foreach(tool IN LISTS tools)
+    get_filename_component(folder "${tool}" DIRECTORY)
+    add_subdirectory("${folder}")
+endforeach()

@@ -5,11 +5,14 @@
 #include <gelf.h>
 
 #include "image/image.h"
+#include "image/symbols.h"
 
 Elf *image_elf(const Image *image);
 
 /* NULL without debug information. */
 Dwarf *image_dwarf(const Image *image);
+
+SymbolTable *image_symbols(const Image *image);
 
 /* The whole file. */
 GBytes *image_file(const Image *image);

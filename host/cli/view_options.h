@@ -1,0 +1,22 @@
+/* The options that every command which shows a profile takes. */
+#pragma once
+
+#include "input/load.h"
+#include "profile/view.h"
+
+typedef struct {
+    char **modules; /* --elf and --map, in the order given */
+    Selection selection;
+    char *output; /* -o; NULL for standard output */
+} ViewOptions;
+
+/* Adds --elf, --map, --task, --core, --focus, --metric and -o. Start from
+ * `g_auto(ViewOptions) shared = {0}`. */
+void view_options_add(GOptionContext *options, ViewOptions *shared);
+void view_options_clear(ViewOptions *shared);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ViewOptions, view_options_clear)
+
+/* Loads `input` with those modules; `flags` are LoadFlags. Then call
+ * view_new(profile, &shared->selection, error). */
+Profile *view_options_load(const ViewOptions *shared, const char *input, unsigned flags,
+                           GError **error);

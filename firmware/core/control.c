@@ -1,0 +1,103 @@
+/* Starting and stopping a run. */
+
+#include "drain.h"
+#include "encoder.h"
+#include "note.h"
+#include "schedule.h"
+#include "table.h"
+
+/* Until a sample shows less: longer than any CPU takes to enter an interrupt. */
+#define FIRMPROF_WORST_LATENCY_US 25u
+
+FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t rate, uint32_t hz)
+{
+    const struct firmprof_table *table = firmprof_table_get();
+    key->flags = FIRMPROF_COUNTERS_A_SAMPLE << FIRMPROF_KEY_COUNTERS_SHIFT |
+                 (FIRMPROF_DICTIONARY_BITS == 7 ? FIRMPROF_KEY_LARGE_DICTIONARY : 0);
+    if (table->used_bytes) {
+        key->flags |= FIRMPROF_KEY_PREPARED;
+        key->identity[0] = table->identity[0];
+        key->identity[1] = table->identity[1];
+    } else {
+        key->identity[0] = (uint32_t)(uintptr_t)table;
+        key->identity[1] = (uint32_t)(uintptr_t)firmprof_start;
+    }
+    key->cpu = FIRMPROF_CPU;
+    key->ticks_per_second = hz;
+    key->rate = rate;
+    /* Differs between cores and between runs, so that their moments are independent. */
+    key->seed = (uint32_t)(FIRMPROF_SEED)*FIRMPROF_MAX_CORES + firmprof_core_number() + key->taken;
+    key->cell_start[0] = key->cell_start[1] = 0;
+    key->cell_ticks = hz / rate;
+    key->taken = key->lost = key->busy_ticks = 0;
+}
+
+FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate)
+{
+    if (core->running)
+        return FIRMPROF_ERROR_RUNNING;
+    uint32_t hz = firmprof_timer_start(rate);
+    if (!hz)
+        return FIRMPROF_ERROR_TIMER;
+    if (hz / rate < FIRMPROF_MIN_CELL_TICKS || hz / rate > FIRMPROF_MAX_CELL_TICKS) {
+        firmprof_timer_stop();
+        return FIRMPROF_ERROR_RATE;
+    }
+    firmprof_describe_run(&core->key, rate, hz);
+
+    struct firmprof_schedule *schedule = &core->schedule;
+    schedule->due = 0;
+    schedule->period = schedule->next_ticks = core->key.cell_ticks;
+    schedule->microsecond = hz / 1000000 + 1;
+    schedule->latency = FIRMPROF_WORST_LATENCY_US * schedule->microsecond;
+    core->marks = 0;
+    core->running = true;
+    firmprof_drain_with_key(core, FIRMPROF_KEY_STARTED);
+    firmprof_sample_counters_start(core);
+    firmprof_schedule_next(core, 0);
+    return FIRMPROF_OK;
+}
+
+FIRMPROF_FUNCTION int firmprof_start(uint32_t rate)
+{
+    if (!rate)
+        return FIRMPROF_ERROR_RATE;
+    if (!firmprof_transport_open())
+        return FIRMPROF_ERROR_TRANSPORT;
+    int result = firmprof_os_start();
+    if (result == FIRMPROF_OK) {
+        uint32_t mask = firmprof_arch_mask();
+        result = firmprof_begin_run(firmprof_this_core(), rate);
+        firmprof_arch_unmask(mask);
+    }
+    return result;
+}
+
+FIRMPROF_FUNCTION int firmprof_stop(void)
+{
+    uint32_t mask = firmprof_arch_mask();
+    struct firmprof_core *core = firmprof_this_core();
+    bool was_running = core->running;
+    if (was_running) {
+        firmprof_timer_stop();
+        core->running = false;
+        firmprof_drain_with_key(core, FIRMPROF_KEY_STOPPED);
+    }
+    firmprof_arch_unmask(mask);
+    firmprof_poll();
+    return was_running ? FIRMPROF_OK : FIRMPROF_ERROR_NOT_RUNNING;
+}
+
+FIRMPROF_FUNCTION void firmprof_mark(void)
+{
+    uint32_t mask = firmprof_arch_mask();
+    struct firmprof_core *core = firmprof_this_core();
+    if (core->running) {
+        /* Numbered, so that the count of iterations survives the loss of a mark. */
+        uint8_t note[2 * FIRMPROF_VARINT_MAX_BYTES];
+        uint8_t *end = firmprof_put_varint(firmprof_put_varint(note, core->marks++),
+                                           firmprof_schedule_now(core));
+        firmprof_note(FIRMPROF_NOTE_MARK, note, (size_t)(end - note));
+    }
+    firmprof_arch_unmask(mask);
+}

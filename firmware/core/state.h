@@ -1,0 +1,89 @@
+/* All the RAM of one core's sampler. No core writes another's, except to take packets. */
+#ifndef FIRMPROF_CORE_STATE_H
+#define FIRMPROF_CORE_STATE_H
+
+#include "../../common/stream.h"
+#include "../ports.h"
+#include "ring.h"
+#include "target.h"
+
+#define FIRMPROF_DICTIONARY_BITS (FIRMPROF_OS_TASKS ? 7 : 6)
+
+/* Changes that the next sample must announce. */
+enum {
+    FIRMPROF_NEWS_LATE = 1,
+    FIRMPROF_NEWS_CLOCK = 2,
+    FIRMPROF_NEWS_TASK = 4
+};
+
+struct firmprof_schedule {
+    uint32_t due;        /* the time that the timer is armed for, as a low word */
+    uint32_t moment;     /* the time of the next sample; later than `due` if the timer is short */
+    uint32_t period;     /* ticks a cell at the rate asked for */
+    uint32_t next_ticks; /* ticks a cell from the next one on */
+    uint32_t microsecond;
+    uint32_t latency;     /* the least seen */
+    uint32_t late, cells; /* with FIRMPROF_NEWS_LATE */
+    uint32_t skipped;     /* with FIRMPROF_NEWS_CLOCK */
+};
+
+/* What the host knows, as of the last record written. */
+struct firmprof_encoder {
+    uint8_t *at, *limit; /* the room in the open packet; equal if there is none */
+    uint32_t depth;      /* return addresses in the current stack */
+    uint32_t last_unit;
+    uint32_t state;
+    uint32_t news;
+    uint32_t until_key; /* samples */
+    uint32_t close_at;  /* the value of `until_key` at which the open packet has waited enough */
+};
+
+#if FIRMPROF_OS_TASKS
+/* A task's last stack, put aside while other tasks are sampled. */
+struct firmprof_task_slot {
+    uint32_t id;
+    uint32_t top;
+    uint16_t depth, reusable;
+    uint16_t sent_depth;
+    uint8_t end;
+    bool bound; /* the host has been told since the last key */
+    struct firmprof_frame frames[FIRMPROF_TASK_FRAMES];
+};
+
+#define FIRMPROF_NAMED_BITS 5
+
+struct firmprof_tasks {
+    uint32_t current, victim;
+    uint32_t forget; /* the entry of `named` that the next key clears, for a host that joins late */
+    uint32_t named[1 << FIRMPROF_NAMED_BITS];
+    struct firmprof_task_slot slots[FIRMPROF_TASK_SLOTS];
+};
+#endif
+
+struct firmprof_core {
+    struct firmprof_encoder encoder;
+    struct firmprof_schedule schedule;
+    struct firmprof_key key;
+    bool running;
+    uint32_t marks;
+    uint32_t dictionary[1 << FIRMPROF_DICTIONARY_BITS];
+    struct firmprof_stack stack;
+#if FIRMPROF_OS_TASKS
+    struct firmprof_tasks tasks;
+#endif
+    struct firmprof_ring ring;
+};
+
+extern struct firmprof_core firmprof_cores[FIRMPROF_CORES];
+
+FIRMPROF_INLINE unsigned firmprof_core_number(void)
+{
+    return FIRMPROF_CORES > 1 ? firmprof_arch_core() : 0;
+}
+
+FIRMPROF_INLINE struct firmprof_core *firmprof_this_core(void)
+{
+    return &firmprof_cores[firmprof_core_number()];
+}
+
+#endif

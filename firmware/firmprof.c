@@ -1,0 +1,9 @@
+/* The whole device library as one translation unit: a build adds this file and no other, and the
+ * ports are inlined into the sampler. The linker's --gc-sections drops what is not used. */
+
+#include "core/control.c"
+#include "core/drain.c"
+#include "core/encoder.c"
+#include "core/packet.c"
+#include "core/sampler.c"
+#include "core/table.c"

@@ -1,0 +1,41 @@
+/* Bare metal: no tasks, and the image's RAM bounds every stack. */
+#ifndef FIRMPROF_OS_NONE_H
+#define FIRMPROF_OS_NONE_H
+
+#include "../contract/os.h"
+
+#define FIRMPROF_OS_TASKS 0
+
+FIRMPROF_INLINE int firmprof_os_start(void)
+{
+    return FIRMPROF_OK;
+}
+
+FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,
+                                      struct firmprof_task *task)
+{
+    (void)registers;
+    (void)task;
+}
+
+FIRMPROF_INLINE bool firmprof_os_is_exit(const struct firmprof_task *task,
+                                         struct firmprof_frame frame)
+{
+    (void)task;
+    (void)frame;
+    return false;
+}
+
+FIRMPROF_INLINE const char *firmprof_os_task_name(const struct firmprof_task *task)
+{
+    (void)task;
+    return NULL;
+}
+
+FIRMPROF_INLINE bool firmprof_os_task_is_idle(const struct firmprof_task *task)
+{
+    (void)task;
+    return false;
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Between the runtime's common part and each CPU's. */
+#ifndef RUNTIME_H
+#define RUNTIME_H
+
+#include <stddef.h>
+
+/* Start-up code calls this with a stack set up. It prepares memory, runs main and exits. */
+_Noreturn void board_run(void);
+
+/* The CPU's part: board_init runs once memory is ready. */
+void board_init(void);
+void board_console(const char *text, size_t size);
+_Noreturn void board_exit(int status);
+
+/* The CAPTURE argument of examples/qemu/run. */
+const char *board_capture_path(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* All that differs between CPUs: their registers, their calls and their interrupts. */
+#pragma once
+
+#include "qemu.h"
+
+typedef enum {
+    FLOW_OTHER,
+    FLOW_CALL,
+    FLOW_RETURN, /* decoded for Thumb only, where it may end a handler */
+    FLOW_EXCEPTION_RETURN
+} Flow;
+
+typedef struct {
+    Flow flow;
+    uint32_t size;
+} Decoded;
+
+/* Takes cortex-m, armv7a, riscv, xtensa or xtensa-call0. */
+bool cpu_select(const char *name);
+
+unsigned cpu_register_count(void);
+uint32_t cpu_register(QemuCpu *cpu, unsigned number);
+uint32_t cpu_sp(QemuCpu *cpu);
+
+/* Decodes an instruction of the block that `cpu` is about to run. */
+Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding);
+
+/* Cortex-M has no vector code and no return instruction: it numbers the active exception. */
+bool cpu_numbers_exceptions(void);
+uint32_t cpu_exception_number(QemuCpu *cpu);
+
+/* On the other CPUs, whether the block about to run begins an exception. This is slow. */
+bool cpu_at_vector(QemuCpu *cpu, uint32_t address);

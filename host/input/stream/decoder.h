@@ -1,0 +1,21 @@
+/* Turns the device's packets into a profile, one packet at a time. */
+#pragma once
+
+#include "input/resolve.h"
+#include "input/stream/packet.h"
+
+typedef struct Decoder Decoder;
+
+/* All three must outlive it; `modules` may be empty. A profile that holds data is continued. */
+Decoder *decoder_new(Profile *profile, Resolver *resolver, Modules *modules);
+void decoder_free(Decoder *decoder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
+
+/* Damage and gaps are counted, not errors. Fails on a stream from another build or version. */
+bool decoder_packet(Decoder *decoder, const Packet *packet, GError **error);
+
+/* Fails, with the likely cause, if the packets held nothing to show. */
+bool decoder_finish(Decoder *decoder, GError **error);
+
+/* Whether every run that was seen has been ended by firmprof_stop. */
+bool decoder_stopped(const Decoder *decoder);

@@ -1,0 +1,38 @@
+/* Builds the profile's stacks from the device's addresses, checked against the image's code. */
+#pragma once
+
+#include "common/cpu.h"
+#include "input/resolve.h"
+
+typedef struct {
+    uint32_t unit; /* the address in code units */
+    AddressKind kind;
+    SiteId site;
+    bool doubtful; /* a return address with no call before it */
+    bool asleep;   /* a PC at which a sleep ends */
+} Frame;
+
+typedef struct {
+    Profile *profile;
+    Resolver *resolver;
+    const Image *image; /* or NULL */
+    enum firmprof_cpu cpu;
+    Rows known; /* Frame */
+} Frames;
+
+/* The return addresses of one task, outermost first. */
+typedef struct {
+    struct Caller *levels;
+    uint32_t depth, capacity;
+    TaskId task;
+} Callers;
+
+Frames frames_new(Profile *profile, Resolver *resolver, const Image *image);
+void frames_clear(Frames *frames);
+Frame frames_find(Frames *frames, uint32_t unit, AddressKind kind);
+
+void callers_push(Frames *frames, Callers *callers, Frame frame);
+
+/* Sets the stack of a sample at `pc`. A return address that no call explains is stale or corrupt:
+ * the stack is cut there, and its end says so. */
+void callers_finish(Frames *frames, const Callers *callers, Frame pc, Context *context);

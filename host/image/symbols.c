@@ -61,7 +61,6 @@ void symbols_read(SymbolTable *table, Elf *elf, unsigned machine)
     GElf_Shdr header;
     Elf_Data *wide_indices = elf_getdata(section_of_type(elf, SHT_SYMTAB_SHNDX, &header), NULL);
     Elf_Data *data = elf_getdata(section_of_type(elf, SHT_SYMTAB, &header), NULL);
-    bool mode_bit = machine == EM_ARM || machine == EM_MIPS;
     const char *source = NULL;
     GElf_Sym raw;
     Elf32_Word wide_index = 0;
@@ -86,7 +85,7 @@ void symbols_read(SymbolTable *table, Elf *elf, unsigned machine)
         if (!entry.symbol.absolute &&
             !place_entry(&entry, elf, raw.st_shndx == SHN_XINDEX ? wide_index : raw.st_shndx))
             continue;
-        if (typed && mode_bit) {
+        if (typed && symbols_has_mode_bit(machine)) {
             entry.symbol.thumb = machine == EM_ARM && raw.st_value & 1;
             entry.symbol.address &= ~(uint64_t)1;
         }

@@ -22,6 +22,12 @@ typedef struct {
     GHashTable *by_name;   /* built on first use */
 } SymbolTable;
 
+/* Whether bit 0 of a code address selects an instruction set: Thumb, MIPS16 or microMIPS. */
+static inline bool symbols_has_mode_bit(unsigned machine)
+{
+    return machine == EM_ARM || machine == EM_MIPS;
+}
+
 SymbolTable *symbols_new(void);
 void symbols_free(SymbolTable *table);
 

@@ -18,7 +18,7 @@ typedef struct {
     uint64_t size;   /* in bytes; 0 if unknown */
     uint64_t length; /* of an array; 0 if unknown */
     const Image *image;
-    uint64_t entry; /* where DWARF describes it */
+    void *entry; /* where DWARF describes it */
 } Type;
 
 /* A global or file-scope variable. False if there is none or it has no address. */

@@ -21,6 +21,10 @@ struct firmprof_stack {
         reusable; /* outer frames that a later walk may adopt once it has checked their slots */
     uint32_t top;
     enum firmprof_end end;
+    /* During a walk, kept here to spare registers: the last irregular rule, and the outermost frame
+     * whose caller is not simply in the top word of a frame of fixed size. */
+    uint8_t leaf_how;
+    const struct firmprof_frame *barrier;
     /* Outermost first. A walk collects its new frames at the far end, then moves them down. */
     struct firmprof_frame frames[FIRMPROF_MAX_DEPTH];
 };
@@ -77,6 +81,46 @@ FIRMPROF_INLINE uint32_t firmprof_walk_frame_pointer(
     return firmprof_target_register(target, firmprof_cpu_frame_pointer(cpu, column));
 }
 
+/* Applies a rule that is not FIRMPROF_HOW_PLAIN to `frame`, which is also at `fresh`. Returns
+ * FIRMPROF_END_COUNT if that gave its caller. */
+FIRMPROF_INLINE enum firmprof_end
+firmprof_walk_irregular(const struct firmprof_stack *stack, const struct firmprof_target *target,
+                        const struct firmprof_table *table, enum firmprof_cpu cpu,
+                        const struct firmprof_rule *rule, const struct firmprof_frame *fresh,
+                        struct firmprof_frame *frame)
+{
+    const struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
+    unsigned how = rule->how, base = how & FIRMPROF_HOW_BASE, operand = how & FIRMPROF_HOW_OPERAND;
+    uint32_t cfa = frame->sp;
+    if (base == FIRMPROF_BASE_NONE) {
+        if (!(how & FIRMPROF_HOW_IN_REGISTER))
+            return how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
+                   : how == FIRMPROF_HOW_INTERRUPT ? FIRMPROF_END_INTERRUPT
+                                                   : FIRMPROF_END_NO_RULE;
+    } else if (FIRMPROF_UNLIKELY(base != FIRMPROF_BASE_SP)) {
+        cfa = firmprof_walk_frame_pointer(target, table, cpu, fresh, innermost,
+                                          base == FIRMPROF_BASE_FP1);
+    }
+    cfa += 4u * rule->frame_words;
+    if (cfa - frame->sp > stack->top - frame->sp || cfa % 4)
+        return FIRMPROF_END_BAD_STACK;
+
+    if (!(how & FIRMPROF_HOW_IN_REGISTER)) {
+        if (4 * operand - 1 >= cfa - frame->sp)
+            return FIRMPROF_END_BAD_STACK;
+        frame->address = firmprof_target_load(target, cfa - 4 * operand);
+    } else {
+        /* A caller's register survives only a helper that was linked through another. */
+        if (FIRMPROF_UNLIKELY(fresh != innermost) &&
+            (fresh + 1 != innermost || !(stack->leaf_how & FIRMPROF_HOW_IN_REGISTER) ||
+             (stack->leaf_how & FIRMPROF_HOW_OPERAND) == operand))
+            return FIRMPROF_END_NO_RULE;
+        frame->address = firmprof_target_register(target, operand);
+    }
+    frame->sp = cfa;
+    return FIRMPROF_END_COUNT;
+}
+
 /* Walks from `frame`, whose stack pointer is aligned and at most `stack_top`, and updates `stack`.
  * Returns the frame at which it stopped: after an exception return, that locates the saved state.
  */
@@ -89,15 +133,15 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
     const unsigned shift = firmprof_cpu_shift(cpu);
     struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
     struct firmprof_frame *fresh = innermost;
-    /* The outermost frame whose caller is not simply in the top word of a frame of fixed size. */
-    const struct firmprof_frame *barrier = innermost;
+    /* Just past the frames of the last walk that this one may still join. */
     const struct firmprof_frame *old =
         stack->frames + (stack->top == stack_top ? stack->reusable : 0);
-    uint32_t lookup = frame.address;
-    unsigned last_register = ~0u;
+    uint32_t lookup = frame.address, joined = 0;
     enum firmprof_end end;
 
     stack->top = stack_top;
+    stack->leaf_how = 0;
+    stack->barrier = innermost;
     *fresh = frame;
     for (;;) {
         const struct firmprof_rule *rule = firmprof_table_find(table, shift, lookup);
@@ -108,50 +152,25 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
             break;
         }
 
-        uint32_t bytes = 4u * rule->frame_words;
-        unsigned how = rule->how;
-        end = FIRMPROF_END_BAD_STACK;
-        if (FIRMPROF_LIKELY(how == FIRMPROF_HOW_PLAIN)) {
+        if (FIRMPROF_LIKELY(rule->how == FIRMPROF_HOW_PLAIN)) {
+            uint32_t bytes = 4u * rule->frame_words;
+            end = FIRMPROF_END_BAD_STACK;
             if (FIRMPROF_UNLIKELY(bytes - 1 >= stack_top - frame.sp))
                 break;
             frame.sp += bytes;
             frame.address = firmprof_target_load(target, frame.sp - 4);
             lookup = frame.address - (1u << shift);
         } else {
-            unsigned base = how & FIRMPROF_HOW_BASE, operand = how & FIRMPROF_HOW_OPERAND;
-            uint32_t cfa = frame.sp + bytes;
-            if (base == FIRMPROF_BASE_NONE && !(how & FIRMPROF_HOW_IN_REGISTER)) {
-                end = how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
-                      : how == FIRMPROF_HOW_INTERRUPT ? FIRMPROF_END_INTERRUPT
-                                                      : FIRMPROF_END_NO_RULE;
+            end = firmprof_walk_irregular(stack, target, table, cpu, rule, fresh, &frame);
+            if (end != FIRMPROF_END_COUNT)
                 break;
-            }
-            if (FIRMPROF_UNLIKELY(base == FIRMPROF_BASE_FP0 || base == FIRMPROF_BASE_FP1))
-                cfa = bytes + firmprof_walk_frame_pointer(target, table, cpu, fresh, innermost,
-                                                          base == FIRMPROF_BASE_FP1);
-            if (cfa - frame.sp > stack_top - frame.sp || cfa % 4)
-                break;
-            if (how & FIRMPROF_HOW_IN_REGISTER) {
-                /* A caller's register survives only a helper that was linked through another. */
-                if (FIRMPROF_UNLIKELY(fresh != innermost) &&
-                    (fresh + 1 != innermost || last_register == ~0u || last_register == operand)) {
-                    end = FIRMPROF_END_NO_RULE;
-                    break;
-                }
-                last_register = operand;
-                frame.address = firmprof_target_register(target, operand);
-            } else {
-                if (4 * operand - 1 >= cfa - frame.sp)
-                    break;
-                frame.address = firmprof_target_load(target, cfa - 4 * operand);
-            }
-            frame.sp = cfa;
-            barrier = fresh;
+            stack->leaf_how = rule->how;
+            stack->barrier = fresh;
             lookup = frame.address - (1u << shift);
-            if (FIRMPROF_UNLIKELY(base == FIRMPROF_BASE_NONE)) {
+            if (FIRMPROF_UNLIKELY(rule->how >= FIRMPROF_BASE_NONE)) {
+                /* The caller's rule is not that of a call, so it neither joins nor is reused. */
                 lookup = frame.address;
-                barrier = fresh - 1;
-                old = stack->frames;
+                stack->barrier = old = stack->frames;
             }
         }
 
@@ -163,15 +182,16 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
             old--;
         if (old != stack->frames && old[-1].sp == frame.sp && old[-1].address == frame.address) {
             /* The same place as last time; but its callers count only if no slot has changed. */
-            uint32_t joined = (uint32_t)(old - stack->frames);
-            do {
-                if (--old == stack->frames) {
-                    stack->reusable = joined + (uint32_t)(barrier - fresh);
-                    firmprof_stack_commit(stack, fresh, joined);
-                    return frame;
-                }
-            } while (firmprof_target_load(target, old[-1].sp - 4) == old[-1].address);
-            old--;
+            const struct firmprof_frame *outer = old - 1;
+            while (outer != stack->frames &&
+                   firmprof_target_load(target, outer[-1].sp - 4) == outer[-1].address)
+                outer--;
+            if (FIRMPROF_LIKELY(outer == stack->frames)) {
+                joined = (uint32_t)(old - stack->frames);
+                end = stack->end;
+                break;
+            }
+            old = outer - 1;
         }
 
         if (FIRMPROF_UNLIKELY(fresh == old)) {
@@ -184,10 +204,11 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
     }
 
     /* Only these ends are sure to follow again from the same outermost frame. */
-    stack->reusable =
-        end == FIRMPROF_END_ROOT || end == FIRMPROF_END_NO_RULE ? (uint32_t)(barrier - fresh) : 0;
+    stack->reusable = joined;
+    if ((end == FIRMPROF_END_ROOT || end == FIRMPROF_END_NO_RULE) && stack->barrier > fresh)
+        stack->reusable += (uint32_t)(stack->barrier - fresh);
     stack->end = end;
-    firmprof_stack_commit(stack, fresh, 0);
+    firmprof_stack_commit(stack, fresh, joined);
     return frame;
 }
 

@@ -6,4 +6,5 @@
 #include "core/encoder.c"
 #include "core/packet.c"
 #include "core/sampler.c"
+#include "core/schedule.c"
 #include "core/table.c"

@@ -46,7 +46,7 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     firmprof_describe_run(&core->key, rate, hz);
 
     struct firmprof_schedule *schedule = &core->schedule;
-    schedule->due = 0;
+    schedule->due = schedule->began = schedule->cells = 0;
     schedule->period = schedule->next_ticks = core->key.cell_ticks;
     schedule->microsecond = hz / 1000000 + 1;
     schedule->latency = FIRMPROF_WORST_LATENCY_US * schedule->microsecond;
@@ -54,11 +54,11 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     core->running = true;
     firmprof_drain_with_key(core, FIRMPROF_KEY_STARTED);
     firmprof_sample_counters_start(core);
-    firmprof_schedule_next(core, 0);
+    firmprof_schedule_next(core);
     return FIRMPROF_OK;
 }
 
-FIRMPROF_FUNCTION int firmprof_start(uint32_t rate)
+FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_start(uint32_t rate)
 {
     if (!rate)
         return FIRMPROF_ERROR_RATE;
@@ -73,7 +73,7 @@ FIRMPROF_FUNCTION int firmprof_start(uint32_t rate)
     return result;
 }
 
-FIRMPROF_FUNCTION int firmprof_stop(void)
+FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
 {
     uint32_t mask = firmprof_arch_mask();
     struct firmprof_core *core = firmprof_this_core();

@@ -29,50 +29,44 @@ FIRMPROF_INLINE uint32_t firmprof_stack_top(const struct firmprof_table *table,
     return 0;
 }
 
-/* Not inlined, so that its registers and the encoder's are not on the stack at once. */
-FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_stack *stack,
-                                                      const struct firmprof_registers *registers,
-                                                      const struct firmprof_task *task)
+/* Each step is a function of its own, so that only one step's registers are on the stack at once.
+ */
+FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core,
+                                                      const struct firmprof_registers *registers)
 {
     const struct firmprof_table *table = firmprof_table_get();
-    struct firmprof_target target = {registers, {0, {0, 0}, NULL}};
-    if (FIRMPROF_OS_TASKS)
-        target.task = *task;
+    const struct firmprof_target target = {registers, FIRMPROF_TASK_OF(core)};
+    core->encoder.next_state = firmprof_arch_interrupt(registers) << 4;
 
     struct firmprof_frame frame;
     enum firmprof_end end = firmprof_arch_frame(registers, &frame);
     if (FIRMPROF_LIKELY(end == FIRMPROF_END_COUNT)) {
-        uint32_t top = firmprof_stack_top(table, &target.task, frame.sp);
-        if (FIRMPROF_UNLIKELY(!table->region_count))
+        uint32_t top = firmprof_stack_top(table, target.task, frame.sp);
+        if (FIRMPROF_UNLIKELY(!table->region_count)) {
             end = FIRMPROF_END_UNPREPARED;
-        else if (FIRMPROF_UNLIKELY(!top || frame.sp % 4))
-            end = target.task.stack.size ? FIRMPROF_END_SWITCHING : FIRMPROF_END_BAD_STACK;
-        else {
-            firmprof_arch_walk(stack, &target, table, frame, top);
+        } else if (FIRMPROF_UNLIKELY(!top || frame.sp % 4)) {
+            end = target.task->stack.size ? FIRMPROF_END_SWITCHING : FIRMPROF_END_BAD_STACK;
+        } else {
+            firmprof_arch_walk(&core->stack, &target, table, frame, top);
             return;
         }
     }
-    firmprof_stack_flat(stack, frame.address, end);
+    firmprof_stack_flat(&core->stack, frame.address, end);
 }
 
 FIRMPROF_IN_SAMPLER __attribute__((used)) void
 firmprof_sample(const struct firmprof_registers *registers)
 {
     struct firmprof_core *core = firmprof_this_core();
-    uint32_t now = firmprof_schedule_now(core);
-    if (FIRMPROF_UNLIKELY(firmprof_time_before(now, core->schedule.moment))) {
-        firmprof_schedule_arm(&core->schedule, now);
+    if (!firmprof_schedule_begin(core))
         return;
-    }
-    uint32_t weight = firmprof_schedule_weigh(core, now);
-
-    struct firmprof_task task = {0, {0, 0}, NULL};
-    firmprof_os_task(registers, &task);
-    firmprof_tasks_switch(core, task.id);
-    firmprof_sample_stack(&core->stack, registers, FIRMPROF_OS_TASKS ? &task : NULL);
-    firmprof_encode(core, firmprof_arch_interrupt(registers) << 4 | core->stack.end, &task);
+#if FIRMPROF_OS_TASKS
+    core->task = (struct firmprof_task){0, {0, 0}, NULL};
+    firmprof_os_task(registers, &core->task);
+    firmprof_tasks_switch(core, core->task.id);
+#endif
+    firmprof_sample_stack(core, registers);
+    firmprof_encode(core);
     firmprof_drain_in_sampler(core);
-
-    firmprof_schedule_advance(&core->key, weight);
-    firmprof_schedule_next(core, now);
+    firmprof_schedule_next(core);
 }

@@ -19,12 +19,13 @@ enum {
 struct firmprof_schedule {
     uint32_t due;        /* the time that the timer is armed for, as a low word */
     uint32_t moment;     /* the time of the next sample; later than `due` if the timer is short */
+    uint32_t began;      /* when this sample's interrupt came */
     uint32_t period;     /* ticks a cell at the rate asked for */
     uint32_t next_ticks; /* ticks a cell from the next one on */
     uint32_t microsecond;
-    uint32_t latency;     /* the least seen */
-    uint32_t late, cells; /* with FIRMPROF_NEWS_LATE */
-    uint32_t skipped;     /* with FIRMPROF_NEWS_CLOCK */
+    uint32_t latency; /* the least seen */
+    uint32_t cells;   /* that this sample stands for */
+    uint32_t skipped; /* with FIRMPROF_NEWS_CLOCK */
 };
 
 /* What the host knows, as of the last record written. */
@@ -32,7 +33,7 @@ struct firmprof_encoder {
     uint8_t *at, *limit; /* the room in the open packet; equal if there is none */
     uint32_t depth;      /* return addresses in the current stack */
     uint32_t last_unit;
-    uint32_t state;
+    uint32_t state, next_state;
     uint32_t news;
     uint32_t until_key; /* samples */
     uint32_t close_at;  /* the value of `until_key` at which the open packet has waited enough */
@@ -69,6 +70,7 @@ struct firmprof_core {
     uint32_t dictionary[1 << FIRMPROF_DICTIONARY_BITS];
     struct firmprof_stack stack;
 #if FIRMPROF_OS_TASKS
+    struct firmprof_task task; /* the one being sampled */
     struct firmprof_tasks tasks;
 #endif
     struct firmprof_ring ring;
@@ -80,6 +82,12 @@ FIRMPROF_INLINE unsigned firmprof_core_number(void)
 {
     return FIRMPROF_CORES > 1 ? firmprof_arch_core() : 0;
 }
+
+#if FIRMPROF_OS_TASKS
+#define FIRMPROF_TASK_OF(core) (&(core)->task)
+#else
+#define FIRMPROF_TASK_OF(core) (&(struct firmprof_task){0, {0, 0}, NULL})
+#endif
 
 FIRMPROF_INLINE struct firmprof_core *firmprof_this_core(void)
 {

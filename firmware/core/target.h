@@ -6,7 +6,7 @@
 
 struct firmprof_target {
     const struct firmprof_registers *registers;
-    struct firmprof_task task;
+    const struct firmprof_task *task;
 };
 
 FIRMPROF_INLINE uint32_t firmprof_target_register(const struct firmprof_target *target,
@@ -25,7 +25,7 @@ FIRMPROF_INLINE uint32_t firmprof_target_load(const struct firmprof_target *targ
 FIRMPROF_INLINE enum firmprof_end firmprof_target_ends(const struct firmprof_target *target,
                                                        struct firmprof_frame frame)
 {
-    if (FIRMPROF_UNLIKELY(firmprof_os_is_exit(&target->task, frame)))
+    if (FIRMPROF_UNLIKELY(firmprof_os_is_exit(target->task, frame)))
         return FIRMPROF_END_ROOT;
     return firmprof_arch_ends(target->registers, frame.address);
 }

@@ -7,13 +7,19 @@
 
 typedef struct {
     FILE *file;
-    char *path, *temporary;
+    char *name;        /* for messages */
+    char *destination; /* with links followed */
+    char *temporary;   /* NULL once the file is in place */
+    bool replaces;     /* committing will replace a file */
 } Output;
 
 /* A NULL path or "-" is standard output. */
 Output *output_open(const char *path, GError **error);
 
-/* Checks that every write succeeded, and only then replaces the file. */
+/* Continues the file at `path` after its first `size` bytes, dropping the rest. */
+Output *output_continue(const char *path, size_t size, GError **error);
+
+/* Checks that every write succeeded, and only then replaces the file. Writing may go on. */
 bool output_commit(Output *output, GError **error);
 
 /* Discards what was not committed. */

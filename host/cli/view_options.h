@@ -5,12 +5,12 @@
 #include "profile/view.h"
 
 typedef struct {
-    char **modules; /* --elf and --map, in the order given */
+    char **modules; /* --elf, in the order given */
     Selection selection;
     char *output; /* -o; NULL for standard output */
 } ViewOptions;
 
-/* Adds --elf, --map, --task, --core, --focus, --metric and -o. Start from
+/* Adds --elf, --task, --core, --focus, --metric and -o. Start from
  * `g_auto(ViewOptions) shared = {0}`. */
 void view_options_add(GOptionContext *options, ViewOptions *shared);
 void view_options_clear(ViewOptions *shared);

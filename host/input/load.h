@@ -19,3 +19,7 @@ bool profile_load_into(Profile *profile, const char *path, Modules *modules, uns
 /* The same for a file already in memory, which `path` only names. */
 bool profile_load_bytes(Profile *profile, const char *path, const uint8_t *bytes, size_t size,
                         Modules *modules, unsigned flags, GError **error);
+
+/* The same for a mapped file, whose memory is given back as it is read. */
+bool profile_load_mapped(Profile *profile, const char *path, GMappedFile *file, Modules *modules,
+                         unsigned flags, GError **error);

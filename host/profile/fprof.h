@@ -18,7 +18,9 @@ typedef struct FprofWriter FprofWriter;
 
 /* Follows an empty profile as it is filled, and drains its timeline into `path`.
  *
- * A file already there is replaced only by the first flush that has data to put in its place.
+ * A file already there stays until a flush has data to put in its place, and is then kept as
+ * PATH.old until this recording has finished.
+ *
  * With `append` it is read into the profile and continued instead: the caller then offsets its
  * times by facts.duration, adds to the facts' counts, and checks facts.identity. */
 FprofWriter *fprof_writer_open(Profile *profile, const char *path, bool append, GError **error);

@@ -223,6 +223,9 @@ PROFILE_GETTER(Bucket, bucket, buckets)
 PROFILE_GETTER(CounterRun, counter_run, counter_runs)
 #undef PROFILE_GETTER
 
+/* The edge's counts as a Cost, with time from the sampling rate. */
+Cost edge_cost(const Profile *profile, const Edge *edge);
+
 /* The function that holds the site's machine code: the one that any others were inlined into. */
 FunctionId profile_site_function(const Profile *profile, SiteId site);
 

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "base/cursor.h"
+#include "profile/cost.h"
 
 typedef enum {
     MOMENT_SAMPLE,
@@ -18,6 +19,16 @@ typedef struct {
     uint64_t count;   /* of equal samples that this stands for; the other numbers are their sums */
     uint64_t weight, cycles, instructions, event;
 } Moment;
+
+static inline Cost moment_cost(const Moment *sample)
+{
+    Cost cost = {MAX(sample->count, 1), sample->weight,
+                 sample->cycles,        sample->instructions,
+                 sample->event,         (double)sample->weight * (double)sample->weight};
+    if (cost.count > 1)
+        cost.weight_squares /= (double)cost.count;
+    return cost;
+}
 
 typedef struct {
     GString *bytes;

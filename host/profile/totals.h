@@ -1,6 +1,6 @@
 /* A view summed by function, by call and by line. A sample counts once in each sum, however often
- * recursion repeats the function, call or line in its stack. Free each result with g_array_unref;
- * their order is that of first appearance. */
+ * recursion repeats the function, call or line in its stack. Free each result with g_array_unref.
+ */
 #pragma once
 
 #include "profile/view.h"
@@ -40,6 +40,3 @@ typedef struct {
 
 /* Pairs of physical frames, from stacks or from sampled edges. */
 GArray *totals_by_edge(View *view);
-
-/* The edge's counts as a Cost, with time from the sampling rate. */
-Cost edge_cost(const Profile *profile, const Edge *edge);

@@ -41,7 +41,8 @@ typedef struct {
     bool several_cores, has_tasks, has_interrupts; /* of the whole profile */
 
     struct Framer *framer;
-    bool *selected;
+    bool *selected; /* by ContextId */
+    bool *focus;    /* by FunctionId; NULL without --focus */
 } View;
 
 /* `selection` may be NULL. Fails if it names what the profile does not have. Adds the labels to
@@ -60,14 +61,23 @@ static inline bool view_selects(const View *view, ContextId context)
     return view->selected[context];
 }
 
+/* timeline_next, for the view's samples alone. */
+static inline bool view_next_sample(const View *view, TimelineReader *reader, Moment *sample)
+{
+    while (timeline_next(reader, sample))
+        if (sample->kind == MOMENT_SAMPLE && view_selects(view, sample->context))
+            return true;
+    return false;
+}
+
 static inline uint64_t view_value(const View *view, const Cost *cost)
 {
     return cost_value(cost, view->metric);
 }
 
-/* The context's part of view->busy and of view->own. */
+/* Whether the context is part of view->busy, and of view->own. */
 bool view_is_busy(const View *view, ContextId context);
-bool view_is_own(View *view, ContextId context);
+bool view_is_own(const View *view, ContextId context);
 
 /* "nanoseconds", "samples", "cycles", ...; NULL if the profile did not record the metric. */
 const char *metric_unit(const Profile *profile, Metric metric);

@@ -1,0 +1,67 @@
+#include "base/lines.h"
+
+#include <string.h>
+
+#define ESCAPE '\x1B'
+
+static char *to_utf8(const char *bytes, size_t size)
+{
+    if (size >= 2 && (!memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2))) {
+        gsize read = 0; /* asking for it lets a cut-off last character pass */
+        char *text = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", &read, NULL, NULL);
+        if (text)
+            return text;
+    }
+    return size ? g_utf8_make_valid(bytes, (gssize)size) : g_strdup("");
+}
+
+/* Drops colour and cursor codes, in place. Returns the new end. */
+static char *drop_escapes(char *line, const char *end)
+{
+    char *kept = line;
+    for (const char *at = line; at < end; at++) {
+        if (*at != ESCAPE || at[1] != '[') {
+            *kept++ = *at;
+            continue;
+        }
+        for (at += 2; at < end && *at >= ' ' && *at < '@';)
+            at++;
+    }
+    return kept;
+}
+
+Lines *lines_decode(const void *bytes, size_t size)
+{
+    Lines *lines = g_new0(Lines, 1);
+    lines->storage = to_utf8(bytes, size);
+
+    GPtrArray *found = g_ptr_array_new();
+    for (char *line = lines->storage, *next; *line; line = next) {
+        /* Joined files have a byte-order mark at the start of each part. */
+        if (!strncmp(line, "\xEF\xBB\xBF", 3))
+            line += 3;
+        char *end = line + strcspn(line, "\r\n");
+        /* A console that turns LF into CRLF doubles the CR of text that had one. */
+        size_t ending = !strncmp(end, "\r\r\n", 3) ? 3 : !strncmp(end, "\r\n", 2) ? 2 : 1;
+        next = *end ? end + ending : end;
+        if (memchr(line, ESCAPE, (size_t)(end - line)))
+            end = drop_escapes(line, end);
+        while (end > line && g_ascii_isspace(end[-1]))
+            end--;
+        *end = '\0';
+        g_ptr_array_add(found, line);
+    }
+    lines->count = found->len;
+    g_ptr_array_add(found, NULL);
+    lines->at = (char **)g_ptr_array_free(found, FALSE);
+    return lines;
+}
+
+void lines_free(Lines *lines)
+{
+    if (!lines)
+        return;
+    g_free(lines->at);
+    g_free(lines->storage);
+    g_free(lines);
+}

@@ -1,0 +1,12 @@
+/* Writes what cursor_varint reads. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+static inline void varint_append(GString *bytes, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        g_string_append_c(bytes, (char)(value | 0x80));
+    g_string_append_c(bytes, (char)value);
+}

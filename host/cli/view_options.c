@@ -1,0 +1,47 @@
+#include "cli/view_options.h"
+
+#include "base/contents.h"
+
+void view_options_add(GOptionContext *options, ViewOptions *shared)
+{
+    Selection *selection = &shared->selection;
+    const GOptionEntry entries[] = {
+        {"elf", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shared->modules,
+         "Names for addresses: an ELF, or a linker map and then its .a and .o files; repeats",
+         "FILE[@ADDRESS]"},
+        {"task", 0, 0, G_OPTION_ARG_STRING, &selection->task, "Only this task", "NAME|ADDRESS"},
+        {"core", 0, 0, G_OPTION_ARG_STRING, &selection->core, "Only this core", "N"},
+        {"focus", 0, 0, G_OPTION_ARG_STRING, &selection->focus,
+         "Only stacks that hold this function; * and ? are wildcards", "FUNCTION"},
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &selection->metric,
+         "Weigh by time (the default), samples, cycles, instructions or the sampled event", "NAME"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &shared->output,
+         "Write to FILE instead of standard output", "FILE"},
+        {0},
+    };
+    g_option_context_add_main_entries(options, entries, NULL);
+}
+
+void view_options_clear(ViewOptions *shared)
+{
+    g_strfreev(shared->modules);
+    g_free(shared->selection.task);
+    g_free(shared->selection.core);
+    g_free(shared->selection.focus);
+    g_free(shared->selection.metric);
+    g_free(shared->output);
+}
+
+Profile *view_options_load(const ViewOptions *shared, const char *input, unsigned flags,
+                           GError **error)
+{
+    bool overwrites = contents_same_file(shared->output, input);
+    for (char **module = shared->modules; module && *module; module++)
+        overwrites |= contents_same_file(shared->output, *module);
+    if (overwrites) {
+        fail(error, "-o would overwrite the input %s; name another file", shared->output);
+        return NULL;
+    }
+    g_autoptr(Modules) modules = modules_open(shared->modules, error);
+    return modules ? profile_load(input, modules, flags, error) : NULL;
+}

@@ -1,0 +1,198 @@
+#include "profile/totals.h"
+
+#include "base/progress.h"
+
+/* Rows of sums, and for each the last context that added to it. */
+typedef struct {
+    Rows rows;
+    GArray *stamps;
+} Sums;
+
+#define SUMS_KEYED_BEFORE(Type, field)                                                             \
+    ((Sums){rows_new(sizeof(Type), offsetof(Type, field)),                                         \
+            g_array_new(FALSE, TRUE, sizeof(ContextId))})
+
+/* The key's row, or NULL if this context has had it already. */
+static void *sums_once(Sums *sums, const void *key, ContextId context)
+{
+    uint32_t id = rows_intern(&sums->rows, key);
+    if (id >= sums->stamps->len)
+        g_array_set_size(sums->stamps, sums->rows.capacity);
+    ContextId *stamp = &g_array_index(sums->stamps, ContextId, id);
+    if (*stamp == context)
+        return NULL;
+    *stamp = context;
+    return rows_at(&sums->rows, id);
+}
+
+static GArray *sums_finish(Sums *sums)
+{
+    GArray *array = g_array_new(FALSE, FALSE, sums->rows.row_size);
+    g_array_append_vals(array, rows_at(&sums->rows, 1), sums->rows.count - 1);
+    rows_clear(&sums->rows);
+    g_array_unref(sums->stamps);
+    return array;
+}
+
+typedef void (*Adder)(void *sums, Frames frames, ContextId context, const Cost *cost);
+
+static void add_samples(View *view, Adder add, void *sums)
+{
+    g_auto(Progress) progress = progress_start("Adding up", view->context_count);
+    for (size_t i = 0; i < view->context_count; i++) {
+        ContextId id = view->contexts[i];
+        add(sums, view_frames(view, id), id, &profile_tally(view->profile, id)->cost);
+        progress_update(&progress, i);
+    }
+}
+
+/* The function that a view shows as making the call at `site`. */
+static FunctionId calling_function(const View *view, SiteId site)
+{
+    const Profile *profile = view->profile;
+    if (!view->walked.count)
+        return profile_site_function(profile, site);
+    return profile_position(profile, profile_site(profile, site)->position)->function;
+}
+
+/* Arcs and edges have no task or core, but a focus keeps those that touch its functions. */
+static bool in_focus(const View *view, SiteId caller, SiteId callee)
+{
+    return !view->focus || view->focus[calling_function(view, caller)] ||
+           view->focus[profile_site_function(view->profile, callee)];
+}
+
+typedef struct {
+    FunctionTotal total;
+    SiteId site;
+    ContextId stamp;
+} FunctionSum;
+
+static void add_functions(void *data, Frames frames, ContextId context, const Cost *cost)
+{
+    FunctionSum *sums = data;
+    for (const Frame *frame = frames.at; frame < frames.at + frames.count; frame++) {
+        FunctionSum *sum = &sums[frame->function];
+        if (sum->stamp == context)
+            continue;
+        sum->stamp = context;
+        cost_add(&sum->total.total, cost);
+        if (!sum->site || !frame->inlined)
+            sum->site = frame->site;
+    }
+    cost_add(&sums[frames.at[frames.count - 1].function].total.self, cost);
+}
+
+GArray *totals_by_function(View *view)
+{
+    const Profile *profile = view->profile;
+    g_autofree FunctionSum *sums = g_new0(FunctionSum, profile->functions.count);
+    add_samples(view, add_functions, sums);
+    for (uint32_t id = 1; id < profile->arcs.count; id++) {
+        const Arc *arc = profile_arc(profile, id);
+        if (!in_focus(view, arc->caller, arc->callee))
+            continue;
+        FunctionSum *sum = &sums[profile_site_function(profile, arc->callee)];
+        sum->total.calls += arc->calls;
+        sum->site = arc->callee;
+    }
+
+    GArray *totals = g_array_new(FALSE, FALSE, sizeof(FunctionTotal));
+    for (FunctionId id = 1; id < profile->functions.count; id++) {
+        FunctionTotal *total = &sums[id].total;
+        total->function = id;
+        total->routine = profile_site(profile, sums[id].site)->routine;
+        total->label = !sums[id].site;
+        if (!total->label || total->self.count)
+            g_array_append_val(totals, *total);
+    }
+    return totals;
+}
+
+static void add_calls(void *sums, Frames frames, ContextId context, const Cost *cost)
+{
+    for (size_t i = 1; i < frames.count; i++) {
+        FunctionId key[] = {frames.at[i - 1].function, frames.at[i].function};
+        CallTotal *call = sums_once(sums, key, context);
+        if (call)
+            cost_add(&call->cost, cost);
+    }
+}
+
+static CallTotal *call_between(Sums *sums, const View *view, SiteId caller, SiteId callee)
+{
+    FunctionId key[] = {calling_function(view, caller),
+                        profile_site_function(view->profile, callee)};
+    return rows_ensure(&sums->rows, key);
+}
+
+GArray *totals_by_call(View *view)
+{
+    const Profile *profile = view->profile;
+    Sums sums = SUMS_KEYED_BEFORE(CallTotal, cost);
+    add_samples(view, add_calls, &sums);
+    for (uint32_t id = 1; id < profile->edges.count; id++) {
+        const Edge *edge = profile_edge(profile, id);
+        Cost cost = edge_cost(profile, edge);
+        if (in_focus(view, edge->caller, edge->callee))
+            cost_add(&call_between(&sums, view, edge->caller, edge->callee)->cost, &cost);
+    }
+    for (uint32_t id = 1; id < profile->arcs.count; id++) {
+        const Arc *arc = profile_arc(profile, id);
+        if (in_focus(view, arc->caller, arc->callee))
+            call_between(&sums, view, arc->caller, arc->callee)->calls += arc->calls;
+    }
+    return sums_finish(&sums);
+}
+
+static void add_lines(void *data, Frames frames, ContextId context, const Cost *cost)
+{
+    Sums *sums = data;
+    for (size_t i = 0; i < frames.count; i++) {
+        const Frame *frame = &frames.at[i];
+        if (!frame->file || !frame->line)
+            continue;
+        LineTotal key;
+        key.file = frame->file;
+        key.line = frame->line;
+        key.function = frame->function;
+        LineTotal *line = sums_once(sums, &key, context);
+        if (line)
+            cost_add(&line->total, cost);
+        if (i + 1 == frames.count)
+            cost_add(&((LineTotal *)rows_ensure(&sums->rows, &key))->self, cost);
+    }
+}
+
+GArray *totals_by_line(View *view)
+{
+    Sums sums = SUMS_KEYED_BEFORE(LineTotal, self);
+    add_samples(view, add_lines, &sums);
+    return sums_finish(&sums);
+}
+
+static void add_edges(void *sums, Frames frames, ContextId context, const Cost *cost)
+{
+    for (size_t i = 1; i < frames.count; i++) {
+        SiteId key[] = {frames.at[i - 1].site, frames.at[i].site};
+        if (!key[0] || !key[1] || frames.at[i].inlined)
+            continue;
+        EdgeTotal *edge = sums_once(sums, key, context);
+        if (edge)
+            cost_add(&edge->cost, cost);
+    }
+}
+
+GArray *totals_by_edge(View *view)
+{
+    const Profile *profile = view->profile;
+    Sums sums = SUMS_KEYED_BEFORE(EdgeTotal, cost);
+    add_samples(view, add_edges, &sums);
+    for (uint32_t id = 1; id < profile->edges.count; id++) {
+        const Edge *edge = profile_edge(profile, id);
+        Cost cost = edge_cost(profile, edge);
+        if (in_focus(view, edge->caller, edge->callee))
+            cost_add(&((EdgeTotal *)rows_ensure(&sums.rows, edge))->cost, &cost);
+    }
+    return sums_finish(&sums);
+}

@@ -3,9 +3,15 @@
 #define RUNTIME_H
 
 #include <stddef.h>
+#include <stdint.h>
+
+#define REGISTER(address) (*(volatile uint32_t *)(uintptr_t)(address))
 
 /* Start-up code calls this with a stack set up. It prepares memory, runs main and exits. */
 _Noreturn void board_run(void);
+
+/* Ends the run with status 99 after an exception that nothing handles. */
+_Noreturn void board_crash(void);
 
 /* The CPU's part: board_init runs once memory is ready. */
 void board_init(void);

@@ -4,7 +4,8 @@ ENTRY(Reset_Handler)
 SECTIONS
 {
     .vectors : { KEEP(*(.vectors)) KEEP(*(.vectors.*)) } > ROM
-    .text : { *(.literal .text .literal.* .text.*) } > ROM
+    /* Handlers come first, within reach of a short jump from the vectors. */
+    .text : { *(.literal.firmprof_sampler* .text.firmprof_sampler*) *(.literal .text) *(.literal.* .text.*) } > ROM
     .rodata : { *(.rodata .rodata.* .srodata .srodata.* .gcc_except_table*) } > ROM
     .ARM.extab : { *(.ARM.extab*) } > ROM
     .ARM.exidx : { __exidx_start = .; *(.ARM.exidx*) __exidx_end = .; } > ROM

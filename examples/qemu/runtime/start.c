@@ -2,6 +2,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "board.h"
 #include "firmprof.h"
 #include "runtime.h"
 
@@ -16,7 +17,7 @@ static void load(volatile uint32_t *to, const uint32_t *end, const uint32_t *fro
         *to++ = from ? *from++ : 0;
 }
 
-_Noreturn void board_run(void)
+__attribute__((used)) _Noreturn void board_run(void)
 {
     static char *no_arguments[] = {NULL};
     load(__ramfunc_start, __ramfunc_end, __ramfunc_source);
@@ -38,4 +39,13 @@ __attribute__((used)) _Noreturn void _exit(int status)
 {
     firmprof_stop();
     board_exit(status);
+}
+
+__attribute__((used)) _Noreturn void board_crash(void)
+{
+    static const char message[] = "fault\n";
+    for (const char *at = message; *at; at++)
+        board_uart_put((uint8_t)*at);
+    board_console(message, sizeof message - 1);
+    board_exit(99);
 }

@@ -2,9 +2,7 @@
 #ifndef RUNTIME_CORTEX_M_H
 #define RUNTIME_CORTEX_M_H
 
-#include <stdint.h>
-
-#define REGISTER(address) (*(volatile uint32_t *)(uintptr_t)(address))
+#include "runtime.h"
 
 /* The chip's vectors, which follow the core's. */
 #define CHIP_VECTORS                                                                               \

@@ -24,17 +24,13 @@ _Noreturn void board_power_off(void)
 /* With no semihosting, the board's own calls are stepped over. Any other fault ends the run. */
 __attribute__((used)) void board_fault(uint32_t *frame)
 {
-    static const char message[] = "fault\n";
     const uint16_t *pc = (const uint16_t *)frame[6];
     if ((uintptr_t)pc - ((uintptr_t)board_semihost & ~1u) < 32 && *pc == 0xBEAB) {
         frame[0] = UINT32_MAX;
         frame[6] += 2;
         return;
     }
-    for (const char *at = message; *at; at++)
-        board_uart_put((uint8_t)*at);
-    board_console(message, sizeof message - 1);
-    board_exit(99);
+    board_crash();
 }
 
 __attribute__((naked, used)) void board_unexpected(void)

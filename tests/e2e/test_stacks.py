@@ -1,0 +1,78 @@
+"""Every sampled stack, compared with the emulator's."""
+import pytest
+
+from harness import ARM_BOARDS, BOARDS, build_workload, profile, run
+
+# A size given beforehand saves the second link.
+RICH = ["stacks/rich.c", "stacks/objects.cpp", "-DFIRMPROF_TABLE_BYTES=16384"]
+LEVELS = {"O0": ["-O0"], "Os": ["-Os"], "O2": ["-O2"], "lto": ["-O2", "-flto"]}
+CHAIN = ("leaf", "chain5", "chain4", "chain3", "chain2", "chain1")
+
+
+def profile_rich(board, folder, *flags, compiler="gcc", libc=None):
+    """Only Arm's toolchain has a C++ library, and so exceptions."""
+    source_flags = [] if board in ARM_BOARDS else ["-fno-exceptions", "-fno-rtti"]
+    result = profile(board, folder, *RICH, *flags, *source_flags, compiler=compiler, libc=libc)
+    result.assert_stacks(exact=0.999, at_least=2000)
+    return result
+
+
+def matrix():
+    """Each Arm board meets each C library with both compilers."""
+    for row, board in enumerate(BOARDS):
+        for compiler in ["gcc"] if board.startswith("xtensa") else ["gcc", "clang"]:
+            for column, level in enumerate(LEVELS):
+                libc = ["newlib", "picolibc"][(row + column + (compiler == "gcc")) % 2]
+                yield board, compiler, level, libc if board in ARM_BOARDS else None
+
+
+def inner_frames(result, outermost):
+    """The distinct stacks from `leaf` out to a function."""
+    stacks = (result.functions(sample) for sample in result.samples if sample["complete"])
+    return {tuple(names[:names.index(outermost) + 1]) for names in stacks
+            if names[0] == "leaf" and outermost in names}
+
+
+def test_duktape(tmp_path):
+    result = run("cortex-m3", build_workload("duktape", "cortex-m3", tmp_path / "duktape.elf"))
+    result.assert_stacks(exact=0.999, at_least=2000)
+    assert result.grade.unrecorded == 0
+
+
+@pytest.mark.parametrize("board, compiler, level, libc", list(matrix()))
+def test_every_board_and_toolchain(board, compiler, level, libc, tmp_path):
+    """Symptoms: traces stop in library assembly or at a veneer; tail calls give a false caller;
+    recursion is folded; an unwinder takes EXC_RETURN for code under nested handlers."""
+    result = profile_rich(board, tmp_path, *LEVELS[level], compiler=compiler, libc=libc)
+    assert inner_frames(result, "chain1") == {CHAIN}
+    assert inner_frames(result, "recursion") == {("leaf", *["recurse"] * 5, "recursion")}
+    for sample, true in result.grade.exact:
+        assert bool(sample["interrupt"]) == true["interrupt"]
+    assert any(map(result.under("urgent_handler"), result.samples))
+
+
+@pytest.mark.parametrize("level", ["O0", "Os", "O2"])
+@pytest.mark.parametrize("board, compiler", [
+    ("cortex-m0", "gcc"), ("cortex-m3", "gcc"), ("cortex-m3", "clang"), ("rv32", "gcc")])
+def test_frame_pointers_change_nothing(board, compiler, level, tmp_path):
+    """Symptom: frame-pointer walking does not work for GCC's Thumb code. The six-deep chain must
+    be the same with the opposite of each level's default."""
+    flag = "-fomit-frame-pointer" if level == "O0" or compiler == "clang" else (
+        "-fno-omit-frame-pointer")
+    result = profile_rich(board, tmp_path, *LEVELS[level], flag, compiler=compiler)
+    assert inner_frames(result, "chain1") == {CHAIN}
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_save_and_restore_helpers(compiler, tmp_path):
+    """Symptom: RISC-V traces show the top function twice, or are cut short from a leaf."""
+    result = profile_rich("rv32", tmp_path, "-Os", "-msave-restore", compiler=compiler)
+    sampled = {result.functions(sample)[0] for sample, _ in result.grade.exact}
+    for helper in ("__riscv_save", "__riscv_restore"):
+        assert any(name.startswith(helper) for name in sampled)
+
+
+@pytest.mark.parametrize("mode", ["-marm", "-mthumb"])
+def test_arm_and_thumb_mixed(mode, tmp_path):
+    """The program in either instruction set, over libraries in the board's own."""
+    profile_rich("cortex-a7", tmp_path, "-O2", mode)

@@ -15,14 +15,6 @@ struct firmprof_range {
     uint32_t start, size;
 };
 
-/* A run of code. At `index` bytes from this struct lies an array of 16-bit words: first one word
- * for each bucket and one more, each the position in that array of the bucket's first row; then
- * the rows. Rule n is the (n + 1)th before the array. The region's first unit always has a row. */
-struct firmprof_region {
-    struct firmprof_range code;
-    uint32_t index;
-};
-
 /* The library reserves the block with `magic` and `cpu` set and all else zero. */
 struct firmprof_table {
     uint32_t magic;
@@ -31,8 +23,8 @@ struct firmprof_table {
     uint16_t region_count;
     uint32_t used_bytes;  /* 0 until the image is prepared */
     uint32_t identity[2]; /* a hash of the code, which the stream repeats */
-    /* `region_count` regions follow, the largest first; then `ram_count` ranges of RAM, which may
-     * hold a stack and can be read without a fault, the main stack's first. */
+    /* `region_count` regions follow, those with rules first, by size; then `ram_count` ranges of
+     * RAM, which may hold a stack and can be read without a fault, the main stack's first. */
 };
 
 /* A row is (first code unit within its bucket) << RULE_BITS | rule, and holds until the next. */
@@ -68,6 +60,20 @@ enum {
     FIRMPROF_FP_LOST = 15
 };
 
+/* A run of code. At `index` bytes from this struct lies an array of 16-bit words: first one word
+ * for each bucket and one more, each the position in that array of the bucket's first row; then
+ * the rows. Rule n is the (n + 1)th before the array. The region's first unit always has a row.
+ * A region with no rules at all, which is never the first, holds its one rule in place. */
+struct firmprof_region {
+    struct firmprof_range code;
+    union {
+        uint32_t index;
+        struct firmprof_rule only; /* if `index` is FIRMPROF_NO_INDEX */
+    } rules;
+};
+
+#define FIRMPROF_NO_INDEX (0xFF000000u | (uint32_t)FIRMPROF_HOW_UNKNOWN << 16)
+
 FIRMPROF_INLINE const struct firmprof_region *
 firmprof_table_regions(const struct firmprof_table *table)
 {
@@ -84,11 +90,16 @@ FIRMPROF_INLINE const struct firmprof_rule *firmprof_table_find(const struct fir
                                                                 unsigned shift, uint32_t address)
 {
     const struct firmprof_region *region = firmprof_table_regions(table);
-    while (FIRMPROF_UNLIKELY(address - region->code.start >= region->code.size))
+    while (FIRMPROF_UNLIKELY(address - region->code.start >= region->code.size)) {
         if (++region == firmprof_table_regions(table) + table->region_count)
             return NULL;
+        if (region->rules.index == FIRMPROF_NO_INDEX &&
+            address - region->code.start < region->code.size)
+            return &region->rules.only;
+    }
 
-    const uint16_t *index = (const uint16_t *)(const void *)((const char *)region + region->index);
+    const uint16_t *index =
+        (const uint16_t *)(const void *)((const char *)region + region->rules.index);
     uint32_t unit = (address - region->code.start) >> shift;
     const uint16_t *bucket = index + (unit >> FIRMPROF_BUCKET_BITS);
     const uint16_t *first = index + bucket[0];

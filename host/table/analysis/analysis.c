@@ -1,0 +1,103 @@
+#include "table/analysis/routine.h"
+
+/* Compiled code needs about two. */
+#define PASSES_PER_BYTE 64
+
+static guint hash_routine(const void *key)
+{
+    const Routine *routine = key;
+    return routine->entry + routine->link;
+}
+
+static gboolean same_routine(const void *a, const void *b)
+{
+    const Routine *first = a, *second = b;
+    return first->entry == second->entry && first->link == second->link;
+}
+
+static Routine *follow_from(Analysis *analysis, uint32_t entry)
+{
+    if (code_flags(analysis->code, entry) & UNIT_DATA)
+        return NULL;
+    Routine *routine = routine_at(analysis, entry, analysis->isa->link);
+    routine_follow(analysis, routine);
+    return routine;
+}
+
+/* A vector table is a row of jumps to trap handlers, of which only the first has a label. */
+static void follow_vectors(Analysis *analysis, const Symbol *label, uint32_t entry)
+{
+    for (uint32_t offset = 4; offset < MIN(label->size, 1024); offset += 4) {
+        Machine machine;
+        machine_enter(&machine, analysis->isa->register_count, analysis->isa->sp);
+        Value word = step_literal(&(Step){.image = analysis->code->image}, entry + offset);
+        Step step = {.image = analysis->code->image,
+                     .machine = &machine,
+                     .address = entry + offset,
+                     .word = word.n};
+        analysis->isa->execute(&step);
+        if (step.flow != FLOW_JUMP || step.size != 4 || step.target.kind != VALUE_CONSTANT)
+            return;
+        follow_from(analysis, entry + offset);
+    }
+}
+
+static void follow_all(Analysis *analysis)
+{
+    const Code *code = analysis->code;
+    for (unsigned i = 0; analysis->start_up && i < 2; i++)
+        if (analysis->start_up[i])
+            follow_from(analysis, analysis->start_up[i]);
+    for (size_t i = 0; i < code->image->function_count; i++) {
+        const Symbol *symbol = &code->image->functions[i];
+        uint32_t entry = code_with_mode(code, (uint32_t)symbol->address, symbol->thumb);
+        if (!symbol->absolute && follow_from(analysis, entry) && !symbol->typed &&
+            !code_mode(code, entry))
+            follow_vectors(analysis, symbol, entry);
+    }
+}
+
+static void prove(Code *code, const uint32_t start_up[2], Verdict *verdict)
+{
+    g_autoptr(GArray) cfi = cfi_read(code->image);
+    g_autoptr(GPtrArray) routines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_entry = g_hash_table_new(hash_routine, same_routine);
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(FactSpan));
+    g_autoptr(GArray) calls = g_array_new(false, false, sizeof(Call));
+    g_autoptr(GPtrArray) spare_blocks = g_ptr_array_new_with_free_func(g_free);
+    Analysis analysis = {.code = code,
+                         .isa = code->isa,
+                         .cfi = cfi,
+                         .routines = routines,
+                         .by_entry = by_entry,
+                         .spans = spans,
+                         .calls = calls,
+                         .spare_blocks = spare_blocks,
+                         .start_up = start_up};
+    for (guint i = 0; i < code->areas->len; i++)
+        analysis.budget += (int64_t)PASSES_PER_BYTE * g_array_index(code->areas, Area, i).size;
+    follow_all(&analysis);
+    verdict_write(&analysis, verdict);
+}
+
+Verdict *analysis_run(Code *code, const uint32_t start_up[2])
+{
+    Verdict *verdict = g_new(Verdict, 1);
+    verdict->units = g_ptr_array_new_with_free_func(g_free);
+    verdict->facts = g_array_new(false, true, sizeof(Facts));
+    g_array_set_size(verdict->facts, 1);
+    for (guint i = 0; i < code->areas->len; i++) {
+        uint32_t units = g_array_index(code->areas, Area, i).size >> code->shift;
+        g_ptr_array_add(verdict->units, g_new0(uint32_t, units + 1));
+    }
+    if (code->isa)
+        prove(code, start_up, verdict);
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict)
+{
+    g_ptr_array_unref(verdict->units);
+    g_array_unref(verdict->facts);
+    g_free(verdict);
+}

@@ -1,0 +1,71 @@
+#include "image/attributes.h"
+#include "table/table.h"
+
+bool table_block_read(const Image *image, TableBlock *block, GError **error)
+{
+    if (!image_require_symbols(image, error))
+        return false;
+    const Symbol *symbol = image_symbol(image, FIRMPROF_TABLE_SYMBOL);
+    if (!symbol)
+        return fail(error,
+                    "%s does not contain the firmprof library; compile firmprof.c into the "
+                    "firmware and call firmprof_start(), or the linker drops it",
+                    image->path);
+
+    struct firmprof_table header;
+    const uint8_t *bytes = image_bytes(image, symbol->address, symbol->size);
+    if (!bytes || symbol->size < sizeof header)
+        return fail(error,
+                    "%s does not store the contents of " FIRMPROF_TABLE_SYMBOL
+                    "; let the linker script place it with the other constants",
+                    image->path);
+    memcpy(&header, bytes, sizeof header);
+    if (image->big_endian)
+        return fail(error, "%s is big-endian; firmprof supports little-endian devices",
+                    image->path);
+    if (header.magic != FIRMPROF_TABLE_MAGIC || header.cpu > FIRMPROF_CPU_XTENSA_WINDOWED)
+        return fail(error,
+                    "%s was built with another version of the firmprof library; rebuild it with "
+                    "the one that came with firmprof " FIRMPROF_VERSION,
+                    image->path);
+
+    *block = (TableBlock){symbol->address,   symbol->size,
+                          header.cpu,        header.used_bytes != 0,
+                          header.used_bytes, {header.identity[0], header.identity[1]}};
+    return true;
+}
+
+static bool is_windowed(const Image *image)
+{
+    enum {
+        ENTRY_OPCODE = 0x36
+    };
+    size_t functions = 0, entries = 0;
+    for (size_t i = 0; i < image->function_count; i++) {
+        const uint8_t *first = image_bytes(image, image->functions[i].address, 1);
+        if (first && image->functions[i].typed) {
+            functions++;
+            entries += *first == ENTRY_OPCODE;
+        }
+    }
+    return 2 * entries > functions;
+}
+
+enum firmprof_cpu table_cpu(const Image *image)
+{
+    TableBlock block = {0};
+    if (image->address_size != 4 || image->big_endian)
+        return FIRMPROF_CPU_OTHER;
+    if (table_block_read(image, &block, NULL))
+        return block.cpu;
+    switch (image->machine) {
+    case EM_ARM:
+        return attributes_arm_profile(image) == 'M' ? FIRMPROF_CPU_CORTEX_M : FIRMPROF_CPU_ARMV7A;
+    case EM_RISCV:
+        return FIRMPROF_CPU_RISCV;
+    case EM_XTENSA:
+        return is_windowed(image) ? FIRMPROF_CPU_XTENSA_WINDOWED : FIRMPROF_CPU_XTENSA_CALL0;
+    default:
+        return FIRMPROF_CPU_OTHER;
+    }
+}

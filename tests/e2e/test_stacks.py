@@ -47,7 +47,7 @@ def test_every_board_and_toolchain(board, compiler, level, libc, tmp_path):
     assert inner_frames(result, "chain1") == {CHAIN}
     assert inner_frames(result, "recursion") == {("leaf", *["recurse"] * 5, "recursion")}
     for sample, true in result.grade.exact:
-        assert bool(sample["interrupt"]) == true["interrupt"]
+        assert (sample["interrupt"] is not None) == true["interrupt"]
     assert any(map(result.under("urgent_handler"), result.samples))
 
 

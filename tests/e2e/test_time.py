@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from harness import FAMILY_BOARDS, assert_share, info, profile, share
+from harness import CORTEX_M_BOARDS, FAMILY_BOARDS, assert_share, info, profile, share
 
 # The handlers that wake the work, and the sampler's own time, which delays it.
 SLACK = 0.015
@@ -52,9 +52,9 @@ def test_nested_handlers(board, tmp_path):
         own = list(filter(result.under(name), result.samples))
         assert all(len(set(result.functions(sample)) & set(expected)) == 1 for sample in own)
         (interrupts[name],) = {sample["interrupt"] for sample in own}
-    assert not interrupts["background"]
-    assert interrupts["outer_handler"] and interrupts["inner_handler"]
-    assert interrupts["outer_handler"] != interrupts["inner_handler"]
+    assert [name for name in expected if interrupts[name] is None] == ["background"]
+    if board in CORTEX_M_BOARDS:  # elsewhere the board's two timers share one interrupt
+        assert interrupts["outer_handler"] != interrupts["inner_handler"]
     assert all(name in result.report() for name in expected)
 
 
@@ -68,7 +68,7 @@ def test_masked_time_keeps_its_share(board, tmp_path):
     assert_share(result.samples, result.under("long_section"), 0.15, SLACK)
     assert_share(result.samples, result.under("short_section"), 0.10, SLACK)
     assert share(masked, lambda sample: result.functions(sample)[0].endswith("_section")) > 0.99
-    assert result.samples[-1]["time"] - result.samples[0]["time"] == pytest.approx(3, rel=0.05)
+    assert sum(sample["weight"] for sample in result.samples) == pytest.approx(3e9, rel=0.05)
     assert "masked" in result.report()
 
 
@@ -89,7 +89,7 @@ def test_clocks_and_counts_wrap(board, tmp_path):
                      "-DWORK_US=500", f"-DTICKS={seconds * 10}", truth=False)
     times = [sample["time"] for sample in result.samples]
     assert times == sorted(times)
-    assert times[-1] - times[0] == pytest.approx(seconds, rel=0.002)
+    assert times[-1] - times[0] == pytest.approx(seconds * 1e9, rel=0.002)
     assert sum(map(in_state("sleeping"), result.samples)) > 65535
     assert_share(result.samples, result.under("tick_work"), 0.005)
     percentages = [float(text) for text in re.findall(r"([\d.]+) ?%", result.report())]

@@ -32,9 +32,10 @@ FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t ra
     key->taken = key->lost = key->busy_ticks = 0;
 }
 
-FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate)
+FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate,
+                                       firmprof_listener *listener)
 {
-    if (core->running)
+    if (core->running || core->listener)
         return FIRMPROF_ERROR_RUNNING;
     uint32_t hz = firmprof_timer_start(rate);
     if (!hz)
@@ -51,8 +52,10 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     schedule->microsecond = hz / 1000000 + 1;
     schedule->latency = FIRMPROF_WORST_LATENCY_US * schedule->microsecond;
     core->marks = 0;
-    core->running = true;
-    firmprof_drain_with_key(core, FIRMPROF_KEY_STARTED);
+    core->listener = listener;
+    core->running = !listener;
+    if (core->running)
+        firmprof_drain_with_key(core, FIRMPROF_KEY_STARTED);
     firmprof_sample_counters_start(core);
     firmprof_schedule_next(core);
     return FIRMPROF_OK;
@@ -67,7 +70,7 @@ FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_start(uint32_t rate)
     int result = firmprof_os_start();
     if (result == FIRMPROF_OK) {
         uint32_t mask = firmprof_arch_mask();
-        result = firmprof_begin_run(firmprof_this_core(), rate);
+        result = firmprof_begin_run(firmprof_this_core(), rate, NULL);
         firmprof_arch_unmask(mask);
     }
     return result;
@@ -75,12 +78,16 @@ FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_start(uint32_t rate)
 
 FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
 {
-    uint32_t mask = firmprof_arch_mask();
     struct firmprof_core *core = firmprof_this_core();
+    if (core->running && core->listener)
+        core->listener(core, NULL); /* before masking, since it may wait for the link */
+
+    uint32_t mask = firmprof_arch_mask();
     bool was_running = core->running;
     if (was_running) {
         firmprof_timer_stop();
         core->running = false;
+        core->listener = NULL;
         firmprof_drain_with_key(core, FIRMPROF_KEY_STOPPED);
     }
     firmprof_arch_unmask(mask);

@@ -54,12 +54,9 @@ FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core
     firmprof_stack_flat(&core->stack, frame.address, end);
 }
 
-FIRMPROF_IN_SAMPLER __attribute__((used)) void
-firmprof_sample(const struct firmprof_registers *registers)
+FIRMPROF_INLINE void firmprof_record(struct firmprof_core *core,
+                                     const struct firmprof_registers *registers)
 {
-    struct firmprof_core *core = firmprof_this_core();
-    if (!firmprof_schedule_begin(core))
-        return;
 #if FIRMPROF_OS_TASKS
     core->task = (struct firmprof_task){0, {0, 0}, NULL};
     firmprof_os_task(registers, &core->task);
@@ -68,5 +65,17 @@ firmprof_sample(const struct firmprof_registers *registers)
     firmprof_sample_stack(core, registers);
     firmprof_encode(core);
     firmprof_drain_in_sampler(core);
+}
+
+FIRMPROF_IN_SAMPLER __attribute__((used)) void
+firmprof_sample(const struct firmprof_registers *registers)
+{
+    struct firmprof_core *core = firmprof_this_core();
+    if (!firmprof_schedule_begin(core))
+        return;
+    if (FIRMPROF_UNLIKELY(core->listener))
+        core->listener(core, registers);
+    else
+        firmprof_record(core, registers);
     firmprof_schedule_next(core);
 }

@@ -61,10 +61,18 @@ struct firmprof_tasks {
 };
 #endif
 
+struct firmprof_core;
+
+/* Stands in for firmprof_record while calls are counted; `registers` is NULL just before a run
+ * stops. The counting hooks attach it, so an image without them links none of that code. */
+typedef void firmprof_listener(struct firmprof_core *core,
+                               const struct firmprof_registers *registers);
+
 struct firmprof_core {
     struct firmprof_encoder encoder;
     struct firmprof_schedule schedule;
     struct firmprof_key key;
+    firmprof_listener *listener; /* without `running`, it alone gets the samples, as for gprof */
     bool running;
     uint32_t marks;
     uint32_t dictionary[1 << FIRMPROF_DICTIONARY_BITS];

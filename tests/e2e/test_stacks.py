@@ -6,6 +6,9 @@ from harness import ARM_BOARDS, BOARDS, build_workload, profile, run
 # A size given beforehand saves the second link.
 RICH = ["stacks/rich.c", "stacks/objects.cpp", "-DFIRMPROF_TABLE_BYTES=16384"]
 LEVELS = {"O0": ["-O0"], "Os": ["-Os"], "O2": ["-O2"], "lto": ["-O2", "-flto"]}
+# These overwrite their own return address, so that the true stack is nowhere on the device.
+DESTROYERS = ("longjmp", "_Unwind_RaiseException", "___Unwind_RaiseException", "_Unwind_Resume",
+              "___Unwind_Resume")
 CHAIN = ("leaf", "chain5", "chain4", "chain3", "chain2", "chain1")
 
 
@@ -13,7 +16,7 @@ def profile_rich(board, folder, *flags, compiler="gcc", libc=None):
     """Only Arm's toolchain has a C++ library, and so exceptions."""
     source_flags = [] if board in ARM_BOARDS else ["-fno-exceptions", "-fno-rtti"]
     result = profile(board, folder, *RICH, *flags, *source_flags, compiler=compiler, libc=libc)
-    result.assert_stacks(exact=0.999, at_least=2000)
+    result.assert_stacks(exact=0.999, at_least=2000, excused=DESTROYERS)
     return result
 
 

@@ -64,9 +64,10 @@ class Run:
         """Selects the samples that have a function on their stack, for `assert_share`."""
         return lambda sample: name in self.functions(sample)
 
-    def assert_stacks(self, exact=0.999, at_least=500):
-        """No stack is wrong, and at least the share `exact` of them is whole."""
-        self.grade.check(self.symbols, exact, at_least)
+    def assert_stacks(self, exact=0.999, at_least=500, excused=()):
+        """No stack is wrong, and at least the share `exact` of them is whole. Those under an
+        `excused` function may be incomplete."""
+        self.grade.check(self.symbols, exact, at_least, excused)
 
 
 def run(board, elf, capture=None, qemu=(), truth=True, status=0, timeout=120, **options):

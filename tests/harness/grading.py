@@ -16,12 +16,15 @@ class Grade:
     def total(self):
         return len(self.exact) + len(self.incomplete) + len(self.wrong)
 
-    def check(self, symbols, exact, at_least):
-        assert not self.wrong, f"{len(self.wrong)} wrong:\n{_describe(self.wrong, symbols)}"
+    def check(self, symbols, exact, at_least, excused=()):
+        if self.wrong:
+            raise AssertionError(f"{len(self.wrong)} wrong:\n{_describe(self.wrong, symbols)}")
         assert self.total >= at_least, f"only {self.total} samples"
-        assert len(self.exact) >= exact * self.total, (
-            f"{len(self.incomplete)} of {self.total} incomplete:\n"
-            f"{_describe(self.incomplete, symbols)}")
+        cut = [(got, true) for got, true in self.incomplete
+               if not any(name in excused for name in symbols.stack(true["stack"]))]
+        if len(self.exact) < exact * (len(self.exact) + len(cut)):
+            raise AssertionError(
+                f"{len(cut)} of {self.total} incomplete:\n{_describe(cut, symbols)}")
 
 
 def _describe(pairs, symbols):
@@ -31,7 +34,7 @@ def _describe(pairs, symbols):
 
     cases = Counter(f"  got  {frames(got)} ({got.get('end')})\n  true {frames(true)}"
                     for got, true in pairs)
-    return "\n".join(f"{count} of\n{case}" for case, count in cases.most_common(6))
+    return "\n".join(f"{count} of\n{case}" for case, count in cases.most_common(4))
 
 
 def _verdict(sample, true):

@@ -165,6 +165,22 @@ static void handler_leave(Core *core, const Instruction *resumed, uint32_t sp)
     }
 }
 
+static bool is_active(const Core *core, uint32_t exception)
+{
+    for (unsigned level = 0; level <= core->level; level++)
+        if (core->levels[level]->exception == exception)
+            return true;
+    return false;
+}
+
+/* A handler starts below one that it preempts, and in the place of one that it follows. */
+static void enter_numbered(Core *core, uint32_t address, uint32_t sp, uint32_t exception)
+{
+    while (core->level && sp >= core->levels[core->level]->entry_sp)
+        handler_leave(core, NULL, sp);
+    handler_enter(core, address, sp, exception);
+}
+
 static void follow_numbered_exceptions(Core *core, Instruction to, uint32_t sp)
 {
     const Context *context = core->levels[core->level];
@@ -174,16 +190,16 @@ static void follow_numbered_exceptions(Core *core, Instruction to, uint32_t sp)
     if (exception == context->exception && !(returned && to.address == context->entry))
         return;
 
-    for (unsigned level = 0; level < core->level; level++)
-        if (core->levels[level]->exception == exception) {
-            while (core->level > level)
-                handler_leave(core, core->level == level + 1 ? &to : NULL, sp);
-            return;
-        }
-    /* A handler that preempts another starts below it on the stack. */
-    if (core->level && sp >= context->entry_sp)
-        handler_leave(core, NULL, sp);
-    handler_enter(core, to.address, sp, exception);
+    if (exception != context->exception && is_active(core, exception)) {
+        while (core->levels[core->level]->exception != exception)
+            handler_leave(core, &to, sp);
+        return;
+    }
+    /* A handler may be preempted before its first instruction, and so be unseen. */
+    Preempted below = cpu_preempted(core->cpu);
+    if (below.exception && !is_active(core, below.exception))
+        enter_numbered(core, below.pc, below.sp, below.exception);
+    enter_numbered(core, to.address, sp, exception);
 }
 
 static void follow_vectors(Core *core, const Block *block, uint32_t sp)

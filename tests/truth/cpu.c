@@ -143,6 +143,15 @@ uint32_t cpu_exception_number(QemuCpu *cpu)
     return gdb_register(cpu, ARM_STATUS) & 0x1FF;
 }
 
+Preempted cpu_preempted(QemuCpu *cpu)
+{
+    uint32_t exc_return = cpu_register(cpu, 14), sp = cpu_sp(cpu), frame[8];
+    if (exc_return & 8 || cpu_memory_rw_debug(cpu, sp, frame, sizeof frame, false))
+        return (Preempted){0};
+    uint32_t bytes = (exc_return & 16 ? 32u : 104u) + (frame[7] & 1u << 9 ? 4u : 0u);
+    return (Preempted){frame[7] & 0x1FF, frame[6], sp + bytes};
+}
+
 /* A special register, from the text of the monitor's "info registers". */
 static uint32_t dumped_register(QemuCpu *cpu, const char *label)
 {

@@ -29,5 +29,12 @@ Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding);
 bool cpu_numbers_exceptions(void);
 uint32_t cpu_exception_number(QemuCpu *cpu);
 
+typedef struct {
+    uint32_t exception, pc, sp;
+} Preempted;
+
+/* At a handler's first instruction: the handler that it preempted, or exception 0. */
+Preempted cpu_preempted(QemuCpu *cpu);
+
 /* On the other CPUs, whether the block about to run begins an exception. This is slow. */
 bool cpu_at_vector(QemuCpu *cpu, uint32_t address);

@@ -59,6 +59,16 @@ void facts_prefer_stack(Facts *facts)
             facts->frame_pointers[column] &= (uint16_t)~UNCHANGED;
 }
 
+void facts_resume(Facts *facts, uint16_t words)
+{
+    facts->kind = FACTS_RESUME;
+    facts->words = words;
+    facts->return_slot = 0;
+    for (unsigned column = 0; column < 2; column++)
+        facts->frame_pointers[column] =
+            facts->frame_pointers[column] & UNCHANGED ? UNCHANGED : LOST;
+}
+
 static Facts intersect(Facts a, Facts b)
 {
     a.return_registers &= b.return_registers;

@@ -40,6 +40,9 @@ static inline bool facts_equal(const Facts *a, const Facts *b)
 /* Drops each register whose value is on the stack too. */
 void facts_prefer_stack(Facts *facts);
 
+/* The caller goes on at the address in a register, with `words` popped. */
+void facts_resume(Facts *facts, uint16_t words);
+
 /* Narrows `facts` to what `other` allows too, if a rule remains; else leaves them alone. */
 bool facts_narrow(Facts *facts, Facts other);
 

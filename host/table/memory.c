@@ -7,6 +7,7 @@ enum {
     ALIGNMENT_BYTES = 256,      /* a smaller gap between sections is no hole in the memory map */
     SAME_RAM_BYTES = 512 << 10, /* a stack further than this from any data may be in another RAM */
     WINDOW_BYTES = 64 << 10,
+    MAX_STATED_BYTES = 16 << 20,
 };
 
 static uint32_t word_at(const Image *image, uint64_t address)
@@ -81,6 +82,19 @@ static uint32_t stack_bottom(const Image *image, uint32_t top)
     return own < top ? own : bottom;
 }
 
+/* Memory runs unbroken from the stack's stated limitto its top. */
+static uint32_t stated_bottom(const Image *image, uint32_t top)
+{
+    static const char *const names[] = {"__StackLimit",   "__stack_limit", "_sstack",
+                                        "__stack_bottom", "_stack_bottom", "__heap_end"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const Symbol *symbol = image_symbol(image, names[i]);
+        if (symbol && top - symbol->address <= MAX_STATED_BYTES)
+            return (uint32_t)symbol->address;
+    }
+    return top;
+}
+
 static void add_range(GArray *ranges, uint64_t start, uint64_t end)
 {
     start = (start + 3) & ~3ull;
@@ -94,7 +108,7 @@ GArray *memory_ram(const Image *image, Vectors vectors)
 {
     GArray *ranges = g_array_new(false, false, sizeof(struct firmprof_range));
     uint32_t top = stack_top(image, vectors);
-    add_range(ranges, stack_bottom(image, top), top);
+    add_range(ranges, MIN(stack_bottom(image, top), stated_bottom(image, top)), top);
 
     uint64_t start = 0, end = 0;
     for (size_t i = 0; i < image->section_count; i++) {

@@ -57,13 +57,23 @@ static bool add_rom(Packer *packer, const Image *rom, const Code *own, GError **
     return true;
 }
 
-/* Linker scripts name addresses in RAM and flash in the same way as a ROM's functions. */
+/* Linker scripts define bounds and sizes in the same way as a ROM's functions. */
+static bool names_layout(const char *name)
+{
+    static const char *const words[] = {"stack",  "Stack",   "heap",  "Heap", "data",  "_end",
+                                        "_start", "_source", "_size", "Size", "_base", "_top"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (name[0] == '_' && strstr(name, words[i]))
+            return true;
+    return false;
+}
 static void add_rom_symbols(Packer *packer, const Image *image, const GArray *ram)
 {
     for (size_t i = 0; i < image->function_count; i++) {
         const Symbol *symbol = &image->functions[i];
         bool in_rom = symbol->absolute && symbol->address + symbol->size < UINT32_MAX &&
-                      !image_section_at(image, symbol->address);
+                      !image_section_at(image, symbol->address) &&
+                      (symbol->typed || !names_layout(symbol->name));
         for (guint j = 0; in_rom && !symbol->typed && j < ram->len; j++) {
             struct firmprof_range range = g_array_index(ram, struct firmprof_range, j);
             in_rom = symbol->address - range.start > range.size;

@@ -12,22 +12,26 @@ static guint hash_routine(const void *key)
 static gboolean same_routine(const void *a, const void *b)
 {
     const Routine *first = a, *second = b;
-    return first->entry == second->entry && first->link == second->link;
+    return first->entry == second->entry && first->link == second->link &&
+           first->in_frame == second->in_frame;
 }
 
 static Routine *follow_from(Analysis *analysis, uint32_t entry)
 {
     if (code_flags(analysis->code, entry) & UNIT_DATA)
         return NULL;
-    Routine *routine = routine_at(analysis, entry, analysis->isa->link);
+    Routine *routine = routine_at(analysis, entry, analysis->isa->link, false);
     routine_follow(analysis, routine);
+    /* The cold part of a function has a symbol, but starts inside the hot part's frame. */
+    if (routine->disputed)
+        routine_follow(analysis, routine_at(analysis, entry, analysis->isa->link, true));
     return routine;
 }
 
 /* A vector table is a row of jumps to trap handlers, of which only the first has a label. */
 static void follow_vectors(Analysis *analysis, const Symbol *label, uint32_t entry)
 {
-    for (uint32_t offset = 4; offset < MIN(label->size, 1024); offset += 4) {
+    for (uint32_t offset = 0; offset < MIN(label->size, 1024); offset += 4) {
         Machine machine;
         machine_enter(&machine, analysis->isa->register_count, analysis->isa->sp);
         Value word = step_literal(&(Step){.image = analysis->code->image}, entry + offset);
@@ -51,8 +55,7 @@ static void follow_all(Analysis *analysis)
     for (size_t i = 0; i < code->image->function_count; i++) {
         const Symbol *symbol = &code->image->functions[i];
         uint32_t entry = code_with_mode(code, (uint32_t)symbol->address, symbol->thumb);
-        if (!symbol->absolute && follow_from(analysis, entry) && !symbol->typed &&
-            !code_mode(code, entry))
+        if (!symbol->absolute && follow_from(analysis, entry) && !code_mode(code, entry))
             follow_vectors(analysis, symbol, entry);
     }
 }

@@ -31,25 +31,17 @@ static void fork_select(Fork *fork, unsigned condition)
     fork->condition = condition;
 }
 
-/* A helper that changes its caller's frame has no frame of its own once it has done so. */
-static void resume(const Pass *pass, const Machine *machine, Facts *facts)
+/* A helper that has popped its caller's words, or chosen a case, has no frame of its own left. */
+static void resume(const Pass *pass, int32_t sp, Facts *facts)
 {
     const Routine *routine = pass->routine;
-    int32_t sp = (int32_t)machine->r[machine->sp].n;
-    int32_t exit_sp = routine->exact ? (int32_t)routine->exit.r[machine->sp].n : 0;
-    if (pass->work->is_switch_helper && !facts->return_registers)
+    int32_t exit_sp = routine->exact ? (int32_t)routine->exit.r[routine->exit.sp].n : 0;
+    if (pass->work->is_switch_helper && !facts->return_registers && facts->kind == FACTS_SP) {
         facts->return_registers = 1u << routine->link;
-    else if (!exit_sp || sp != exit_sp)
-        return;
-    if (sp > exit_sp || (exit_sp - (int64_t)sp) / 4 > UINT16_MAX)
-        return;
-    facts->kind = FACTS_RESUME;
-    facts->words = (uint16_t)((exit_sp - sp) / 4);
-    facts->return_slot = 0;
-    for (unsigned column = 0; column < 2; column++)
-        facts->frame_pointers[column] = facts->frame_pointers[column] & 1u << FIRMPROF_FP_UNCHANGED
-                                            ? 1u << FIRMPROF_FP_UNCHANGED
-                                            : 1u << FIRMPROF_FP_LOST;
+        facts_resume(facts, facts->words);
+    } else if (sp > 0 && sp == exit_sp) {
+        facts_resume(facts, 0);
+    }
 }
 
 static Facts describe(const Pass *pass, const Fork *fork)
@@ -66,7 +58,7 @@ static Facts describe(const Pass *pass, const Fork *fork)
         facts_prefer_stack(&facts);
     Value sp = machine->r[machine->sp];
     if (sp.kind == VALUE_STACK)
-        resume(pass, machine, &facts);
+        resume(pass, (int32_t)sp.n, &facts);
     return facts;
 }
 

@@ -1,16 +1,18 @@
 /* Follows a routine to its fixed point, setting it aside whenever it needs a callee first. */
 #include "table/analysis/routine.h"
 
-Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link)
+Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link, bool in_frame)
 {
     Routine key;
     key.entry = entry;
     key.link = (uint8_t)link;
+    key.in_frame = in_frame;
     Routine *routine = g_hash_table_lookup(analysis->by_entry, &key);
     if (!routine) {
         routine = g_new0(Routine, 1);
         routine->entry = entry;
         routine->link = key.link;
+        routine->in_frame = in_frame;
         routine->starts_up = analysis->start_up && (entry == analysis->start_up[0] ||
                                                     (entry && entry == analysis->start_up[1]));
         g_hash_table_add(analysis->by_entry, routine);

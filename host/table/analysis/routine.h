@@ -20,6 +20,7 @@ typedef struct {
 /* A jump through a register that stays within its function, to places that are not all known. */
 typedef struct {
     uint32_t address;
+    uint32_t base; /* what an unknown offset is added to, or 0 */
     Machine machine;
 } Dispatch;
 
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t entry; /* with the mode bit */
     uint8_t link;
+    bool in_frame; /* starts as the CFI says, which is not as a call would leave things */
     bool done;
     Work *work;
 
@@ -53,7 +55,7 @@ typedef struct {
     Machine exit; /* where it returns */
 
     /* Signs that it may not be a true entry point. */
-    bool overpops, stumbles, starts_in_frame;
+    bool overpops, stumbles, disputed;
 
     /* How it is reached. */
     bool called, jumped_to, starts_up;
@@ -103,7 +105,7 @@ typedef struct {
 } Pass;
 
 /* routine.c */
-Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link);
+Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link, bool in_frame);
 void routine_follow(Analysis *analysis, Routine *routine);
 
 /* blocks.c */

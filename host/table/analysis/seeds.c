@@ -31,22 +31,29 @@ void seed_entry(Analysis *analysis, Routine *routine)
     const CfiRow *row = cfi_row_at(analysis->cfi, routine->entry);
     Machine machine;
     machine_enter(&machine, isa->register_count, isa->sp);
-    /* The cold part of a function has a symbol, but starts inside the hot part's frame. */
-    routine->starts_in_frame = row && row->cfa_register < isa->register_count &&
-                               row->cfa_offset >= 0 && !seed_agrees(row, &machine);
-    if (routine->starts_in_frame)
+    routine->disputed = row && row->cfa_register < isa->register_count && row->cfa_offset >= 0 &&
+                        !seed_agrees(row, &machine);
+    if (routine->in_frame)
         machine_from_row(isa, row, &machine);
     blocks_reach(&(Pass){analysis, routine, routine->work, NULL}, routine->entry, &machine, false);
 }
 
-/* What all jumps through a register have in common, of those that fit `row` if there is one. */
-static bool machine_from_dispatches(const Work *work, const CfiRow *row, Machine *machine)
+/* What the jumps that may lead to `address` have in common, of those that fit `row` if given. */
+static bool machine_from_dispatches(const Work *work, uint32_t address, const CfiRow *row,
+                                    Machine *machine)
 {
     bool found = false;
     for (guint i = 0; i < work->dispatches->len; i++) {
-        const Machine *from = &g_array_index(work->dispatches, Dispatch, i).machine;
+        const Dispatch *dispatch = &g_array_index(work->dispatches, Dispatch, i);
+        const Machine *from = &dispatch->machine;
         if (row && !seed_agrees(row, from))
             continue;
+        /* Unrolled code that is entered by adding to the PC lies right there. */
+        if (dispatch->base - (address & ~1u) <= 4) {
+            *machine = *from;
+            found = true;
+            break;
+        }
         if (found)
             machine_join(machine, from);
         else
@@ -89,14 +96,14 @@ static bool choose_seed(Analysis *analysis, const Routine *routine, uint32_t add
     const Work *work = routine->work;
     const CfiRow *row = cfi_row_at(analysis->cfi, address);
     guint rejected = count_of(work->bad_seeds, address);
-    if (machine_from_dispatches(work, row, machine) && !rejected--)
+    if (machine_from_dispatches(work, address, row, machine) && !rejected--)
         return true;
     if (machine_from_row(analysis->isa, row, machine) && !rejected--) {
         if (row->cfa_register != machine->sp)
             recover_stack_pointer(analysis, work, row, machine);
         return true;
     }
-    return row && machine_from_dispatches(work, NULL, machine) && !rejected;
+    return row && machine_from_dispatches(work, address, NULL, machine) && !rejected;
 }
 
 static bool starts_unsure(const Code *code, uint32_t address)

@@ -50,7 +50,7 @@ static Routine *callee_at(Pass *pass, Value target, unsigned link, unsigned kind
         pass->routine->calls_unknown = true;
         return NULL;
     }
-    Routine *callee = routine_at(analysis, target.n, link);
+    Routine *callee = routine_at(analysis, target.n, link, false);
     if (pass->work->describing) {
         Call call = {callee, kind};
         g_array_append_val(analysis->calls, call);
@@ -222,7 +222,8 @@ static void remember_dispatch(Pass *pass, const Step *step)
            g_array_index(dispatches, Dispatch, index).address != step->address)
         index++;
     g_array_set_size(dispatches, MAX(dispatches->len, index + 1));
-    g_array_index(dispatches, Dispatch, index) = (Dispatch){step->address, *step->machine};
+    g_array_index(dispatches, Dispatch, index) = (Dispatch){
+        step->address, step->target.kind == VALUE_INDEXED ? step->target.n : 0, *step->machine};
 }
 
 static void jump(Pass *pass, const Step *step, Facts *facts)
@@ -233,12 +234,16 @@ static void jump(Pass *pass, const Step *step, Facts *facts)
     bool helper_returns = pass->work->is_switch_helper && target.kind != VALUE_CONSTANT;
     if (value_is(target, VALUE_ENTRY, link) || helper_returns) {
         leave(pass, machine);
-    } else if (target.kind == VALUE_CONSTANT) {
-        transfer_to(pass, target.n, machine, false);
+        /* A helper that has built its caller's frame, which differs from one caller to the next. */
+        if (facts->kind == FACTS_SP && facts->words &&
+            value_is(machine->r[machine->sp], VALUE_STACK, -4u * facts->words))
+            facts_resume(facts, 0);
     } else if (value_is(machine->r[link], VALUE_CONSTANT, step->address + step->size)) {
-        Step linked = *step; /* ARMv4's `mov lr, pc; bx r3` */
+        Step linked = *step; /* ARM's `mov lr, pc; b callee` */
         linked.link = (uint8_t)link;
         call(pass, &linked, facts);
+    } else if (target.kind == VALUE_CONSTANT) {
+        transfer_to(pass, target.n, machine, false);
     } else if (!switch_follow_words(pass, step)) {
         bool may_be_tail_call = is_as_on_entry(pass, machine);
         if (may_be_tail_call)

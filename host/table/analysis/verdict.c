@@ -4,7 +4,7 @@
 /* A higher rank overrules a lower one. Within a rank, only what all routines agree on holds. */
 typedef enum {
     RANK_NONE,
-    RANK_ASSUMED, /* from a symbol that other code runs into, and that nothing calls */
+    RANK_ASSUMED, /* from a symbol that nothing calls, and that may not be an entry point */
     RANK_SEEDED,
     RANK_PROVED,
     RANK_STATED, /* the CFI says that there is no caller */
@@ -21,21 +21,41 @@ static const Call *calls_of(const Analysis *analysis, const Routine *routine)
     return &g_array_index(analysis->calls, Call, routine->first_call);
 }
 
+static Rank rank_of(const Code *code, const Routine *routine)
+{
+    uint8_t flags = code_flags(code, routine->entry);
+    bool balanced = routine->exact && !routine->exit.r[routine->exit.sp].n && !routine->stumbles;
+    if (routine->in_frame)
+        return RANK_SEEDED;
+    if (routine->called || routine->jumped_to || routine->starts_up || routine->trap_returns)
+        return RANK_PROVED;
+    if (routine->overpops)
+        return RANK_NONE;
+    if (!(flags & UNIT_FUNCTION))
+        return balanced && !(flags & UNIT_ENTERED) ? RANK_ASSUMED : RANK_NONE;
+    return routine->stumbles || routine->disputed || (flags & UNIT_ENTERED && !balanced)
+               ? RANK_ASSUMED
+               : RANK_PROVED;
+}
+
+/* Calls count only from routines that are real, and a tail call passes on what its caller knows. */
 static void spread_calls(Analysis *analysis)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    for (guint i = 0; i < analysis->calls->len; i++) {
-        const Call *call = &g_array_index(analysis->calls, Call, i);
-        call->callee->jumped_to |= call->kind == CALL_TAIL;
-        if (call->kind == CALL_LINKED)
-            g_ptr_array_add(pending, call->callee);
-    }
+    for (guint i = 0; i < analysis->routines->len; i++)
+        if (rank_of(analysis->code, analysis->routines->pdata[i]))
+            g_ptr_array_add(pending, analysis->routines->pdata[i]);
     while (pending->len) {
-        Routine *routine = g_ptr_array_steal_index_fast(pending, pending->len - 1);
-        for (guint i = 0; i < routine->call_count && !routine->called; i++)
-            if (calls_of(analysis, routine)[i].kind == CALL_TAIL)
-                g_ptr_array_add(pending, calls_of(analysis, routine)[i].callee);
-        routine->called = true;
+        const Routine *routine = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        for (guint i = 0; i < routine->call_count; i++) {
+            Call call = calls_of(analysis, routine)[i];
+            bool called = call.kind == CALL_LINKED || (call.kind == CALL_TAIL && routine->called);
+            bool jumped_to = call.kind == CALL_TAIL;
+            if (called > call.callee->called || jumped_to > call.callee->jumped_to)
+                g_ptr_array_add(pending, call.callee);
+            call.callee->called |= called;
+            call.callee->jumped_to |= jumped_to;
+        }
     }
 }
 
@@ -71,21 +91,6 @@ static void spread_frame_pointer(Analysis *analysis, uint8_t column)
     }
     for (guint i = 0; everywhere && i < analysis->routines->len; i++)
         ((Routine *)analysis->routines->pdata[i])->keeps_fp |= column;
-}
-
-static Rank rank_of(const Code *code, const Routine *routine)
-{
-    uint8_t flags = code_flags(code, routine->entry);
-    bool balanced = routine->exact && !routine->exit.r[routine->exit.sp].n && !routine->stumbles;
-    if (routine->starts_in_frame)
-        return RANK_SEEDED;
-    if (routine->called || routine->jumped_to || routine->starts_up || routine->trap_returns)
-        return RANK_PROVED;
-    if (routine->overpops)
-        return RANK_NONE;
-    if (!(flags & UNIT_FUNCTION))
-        return balanced && !(flags & UNIT_ENTERED) ? RANK_ASSUMED : RANK_NONE;
-    return flags & UNIT_ENTERED && !balanced ? RANK_ASSUMED : RANK_PROVED;
 }
 
 static uint32_t add_facts(Writer *writer, Facts facts, Rank rank)

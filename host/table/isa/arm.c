@@ -159,11 +159,11 @@ static unsigned condition(const Step *step)
     return MIN(code, CONDITION_ALWAYS);
 }
 
-/* LLD fills with 0xD4. */
+/* LLD fills with 0xD4, and GNU ld follows the `bx pc` of a veneer with 0xE7FD. */
 static const Encoding a32_padding[] = {
     {0xE320F000, 4}, {0xE1A00000, 4}, {0, 4}, {0xD4D4D4D4, 4}, {0, 0}};
-static const Encoding thumb_padding[] = {{0xBF00, 2}, {0x46C0, 2},     {0, 2},
-                                         {0xD4D4, 2}, {0x8000F3AF, 4}, {0, 0}};
+static const Encoding thumb_padding[] = {{0xBF00, 2}, {0x46C0, 2},     {0, 2}, {0xD4D4, 2},
+                                         {0xE7FD, 2}, {0x8000F3AF, 4}, {0, 0}};
 
 const Isa isa_arm = {
     .register_count = ARM_PSP + 1,

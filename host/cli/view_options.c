@@ -32,16 +32,26 @@ void view_options_clear(ViewOptions *shared)
     g_free(shared->output);
 }
 
-Profile *view_options_load(const ViewOptions *shared, const char *input, unsigned flags,
-                           GError **error)
+bool view_options_check_output(const ViewOptions *shared, const char *input, GError **error)
 {
     bool overwrites = contents_same_file(shared->output, input);
     for (char **module = shared->modules; module && *module; module++)
         overwrites |= contents_same_file(shared->output, *module);
-    if (overwrites) {
-        fail(error, "-o would overwrite the input %s; name another file", shared->output);
+    return !overwrites ||
+           fail(error, "-o would overwrite the input %s; name another file", shared->output);
+}
+
+Profile *view_options_load(const ViewOptions *shared, const char *input, unsigned flags,
+                           GError **error)
+{
+    if (!view_options_check_output(shared, input, error))
         return NULL;
-    }
     g_autoptr(Modules) modules = modules_open(shared->modules, error);
     return modules ? profile_load(input, modules, flags, error) : NULL;
+}
+
+const char *view_options_title(Profile *profile, const char *input)
+{
+    g_autofree char *name = g_path_get_basename(input);
+    return profile_string(profile, g_str_equal(input, "-") ? "standard input" : name);
 }

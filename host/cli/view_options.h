@@ -16,7 +16,13 @@ void view_options_add(GOptionContext *options, ViewOptions *shared);
 void view_options_clear(ViewOptions *shared);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ViewOptions, view_options_clear)
 
-/* Loads `input` with those modules; `flags` are LoadFlags. Then call
+/* Fails if -o names `input` or a module. */
+bool view_options_check_output(const ViewOptions *shared, const char *input, GError **error);
+
+/* That check, then loads `input` with those modules; `flags` are LoadFlags. Then call
  * view_new(profile, &shared->selection, error). */
 Profile *view_options_load(const ViewOptions *shared, const char *input, unsigned flags,
                            GError **error);
+
+/* What a view calls `input`. Owned by the profile. */
+const char *view_options_title(Profile *profile, const char *input);

@@ -222,12 +222,12 @@ void profile_add_edge_leaves(Profile *profile)
     }
 }
 
-FunctionId profile_site_function(const Profile *profile, SiteId site)
+const Position *profile_site_position(const Profile *profile, SiteId site)
 {
     const Position *position = profile_position(profile, profile_site(profile, site)->position);
     while (position->outer)
         position = profile_position(profile, position->outer);
-    return position->function;
+    return position;
 }
 
 const char *context_end_name(const Context *context)

@@ -226,8 +226,13 @@ PROFILE_GETTER(CounterRun, counter_run, counter_runs)
 /* The edge's counts as a Cost, with time from the sampling rate. */
 Cost edge_cost(const Profile *profile, const Edge *edge);
 
-/* The function that holds the site's machine code: the one that any others were inlined into. */
-FunctionId profile_site_function(const Profile *profile, SiteId site);
+/* In the function that holds the site's machine code, which any others were inlined into. */
+const Position *profile_site_position(const Profile *profile, SiteId site);
+
+static inline FunctionId profile_site_function(const Profile *profile, SiteId site)
+{
+    return profile_site_position(profile, site)->function;
+}
 
 static inline bool context_complete(const Context *context)
 {

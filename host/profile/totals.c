@@ -46,19 +46,28 @@ static void add_samples(View *view, Adder add, void *sums)
     }
 }
 
-/* The function that a view shows as making the call at `site`. */
-static FunctionId calling_function(const View *view, SiteId site)
+static Place position_place(const Position *position)
 {
-    const Profile *profile = view->profile;
-    if (!view->walked.count)
-        return profile_site_function(profile, site);
-    return profile_position(profile, profile_site(profile, site)->position)->function;
+    return (Place){position->file, position->line, position->function};
 }
 
-/* Arcs and edges have no task or core, but a focus keeps those that touch its functions. */
-static bool in_focus(const View *view, SiteId caller, SiteId callee)
+Place site_place(const Profile *profile, SiteId site)
 {
-    return !view->focus || view->focus[calling_function(view, caller)] ||
+    return position_place(profile_position(profile, profile_site(profile, site)->position));
+}
+
+Place view_calling_place(const View *view, SiteId site)
+{
+    /* A histogram counts inlined code for the function that holds it, so its calls do too. */
+    const Profile *profile = view->profile;
+    return position_place(profile->buckets.count > 1 || !profile->total.count
+                              ? profile_site_position(profile, site)
+                              : profile_position(profile, profile_site(profile, site)->position));
+}
+
+bool view_selects_call(const View *view, SiteId caller, SiteId callee)
+{
+    return !view->focus || view->focus[view_calling_place(view, caller).function] ||
            view->focus[profile_site_function(view->profile, callee)];
 }
 
@@ -90,10 +99,13 @@ GArray *totals_by_function(View *view)
     add_samples(view, add_functions, sums);
     for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
-        if (!in_focus(view, arc->caller, arc->callee))
+        if (!view_selects_call(view, arc->caller, arc->callee))
             continue;
-        FunctionSum *sum = &sums[profile_site_function(profile, arc->callee)];
+        FunctionId callee = profile_site_function(profile, arc->callee);
+        FunctionSum *sum = &sums[callee];
         sum->total.calls += arc->calls;
+        if (profile_site_function(profile, arc->caller) == callee)
+            sum->total.recursive += arc->calls;
         sum->site = arc->callee;
     }
 
@@ -109,6 +121,65 @@ GArray *totals_by_function(View *view)
     return totals;
 }
 
+typedef struct {
+    Sums sums;
+    Profile *profile;
+    Grouping grouping;
+    Rows groups; /* of each site and function */
+} GroupSums;
+
+static FunctionId group_of(GroupSums *all, SiteId site, FunctionId function)
+{
+    uint32_t *row = rows_ensure(&all->groups, (uint32_t[]){site, function});
+    if (!row[2]) {
+        Profile *profile = all->profile;
+        const Routine *routine = profile_routine(profile, profile_site(profile, site)->routine);
+        const char *names[] = {routine->object, routine->library,
+                               profile_function(profile, function)->file};
+        const char *const missing[] = {"[unknown object]", "[no library]", "[unknown file]"};
+        const char *name = names[all->grouping] ? names[all->grouping] : missing[all->grouping];
+        g_autofree char *member = all->grouping == GROUP_OBJECT && routine->library
+                                      ? g_strdup_printf("%s(%s)", routine->library, name)
+                                      : NULL;
+        row[2] = profile_add_function(profile, (Function){.name = member ? member : name});
+    }
+    return row[2];
+}
+
+static void add_groups(void *data, Frames frames, ContextId context, const Cost *cost)
+{
+    GroupSums *all = data;
+    for (size_t i = 0; i < frames.count; i++) {
+        const Frame *frame = &frames.at[i];
+        bool leaf = i + 1 == frames.count;
+        if (!frame->site && !leaf)
+            continue;
+        FunctionId group =
+            frame->site ? group_of(all, frame->site, frame->function) : frame->function;
+        FunctionTotal *total = sums_once(&all->sums, &group, context);
+        if (total)
+            cost_add(&total->total, cost);
+        if (leaf)
+            cost_add(&((FunctionTotal *)rows_ensure(&all->sums.rows, &group))->self, cost);
+    }
+}
+
+GArray *totals_by_group(View *view, Grouping grouping)
+{
+    Profile *profile = view->profile;
+    GroupSums all = {SUMS_KEYED_BEFORE(FunctionTotal, routine), profile, grouping,
+                     rows_new(3 * sizeof(uint32_t), 2 * sizeof(uint32_t))};
+    add_samples(view, add_groups, &all);
+    for (uint32_t id = 1; id < profile->arcs.count; id++) {
+        const Arc *arc = profile_arc(profile, id);
+        FunctionId group = group_of(&all, arc->callee, profile_site_function(profile, arc->callee));
+        if (view_selects_call(view, arc->caller, arc->callee))
+            ((FunctionTotal *)rows_ensure(&all.sums.rows, &group))->calls += arc->calls;
+    }
+    rows_clear(&all.groups);
+    return sums_finish(&all.sums);
+}
+
 static void add_calls(void *sums, Frames frames, ContextId context, const Cost *cost)
 {
     for (size_t i = 1; i < frames.count; i++) {
@@ -121,7 +192,7 @@ static void add_calls(void *sums, Frames frames, ContextId context, const Cost *
 
 static CallTotal *call_between(Sums *sums, const View *view, SiteId caller, SiteId callee)
 {
-    FunctionId key[] = {calling_function(view, caller),
+    FunctionId key[] = {view_calling_place(view, caller).function,
                         profile_site_function(view->profile, callee)};
     return rows_ensure(&sums->rows, key);
 }
@@ -134,12 +205,12 @@ GArray *totals_by_call(View *view)
     for (uint32_t id = 1; id < profile->edges.count; id++) {
         const Edge *edge = profile_edge(profile, id);
         Cost cost = edge_cost(profile, edge);
-        if (in_focus(view, edge->caller, edge->callee))
+        if (view_selects_call(view, edge->caller, edge->callee))
             cost_add(&call_between(&sums, view, edge->caller, edge->callee)->cost, &cost);
     }
     for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
-        if (in_focus(view, arc->caller, arc->callee))
+        if (view_selects_call(view, arc->caller, arc->callee))
             call_between(&sums, view, arc->caller, arc->callee)->calls += arc->calls;
     }
     return sums_finish(&sums);
@@ -152,10 +223,7 @@ static void add_lines(void *data, Frames frames, ContextId context, const Cost *
         const Frame *frame = &frames.at[i];
         if (!frame->file || !frame->line)
             continue;
-        LineTotal key;
-        key.file = frame->file;
-        key.line = frame->line;
-        key.function = frame->function;
+        Place key = frame_place(frame);
         LineTotal *line = sums_once(sums, &key, context);
         if (line)
             cost_add(&line->total, cost);
@@ -174,9 +242,9 @@ GArray *totals_by_line(View *view)
 static void add_edges(void *sums, Frames frames, ContextId context, const Cost *cost)
 {
     for (size_t i = 1; i < frames.count; i++) {
-        SiteId key[] = {frames.at[i - 1].site, frames.at[i].site};
-        if (!key[0] || !key[1] || frames.at[i].inlined)
+        if (!frames.at[i - 1].site || !frames.at[i].site)
             continue;
+        Place key[] = {frame_place(&frames.at[i - 1]), frame_place(&frames.at[i])};
         EdgeTotal *edge = sums_once(sums, key, context);
         if (edge)
             cost_add(&edge->cost, cost);
@@ -191,8 +259,9 @@ GArray *totals_by_edge(View *view)
     for (uint32_t id = 1; id < profile->edges.count; id++) {
         const Edge *edge = profile_edge(profile, id);
         Cost cost = edge_cost(profile, edge);
-        if (in_focus(view, edge->caller, edge->callee))
-            cost_add(&((EdgeTotal *)rows_ensure(&sums.rows, edge))->cost, &cost);
+        Place key[] = {site_place(profile, edge->caller), site_place(profile, edge->callee)};
+        if (view_selects_call(view, edge->caller, edge->callee))
+            cost_add(&((EdgeTotal *)rows_ensure(&sums.rows, key))->cost, &cost);
     }
     return sums_finish(&sums);
 }

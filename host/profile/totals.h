@@ -9,12 +9,22 @@ typedef struct {
     FunctionId function;
     RoutineId routine; /* one that holds its code, if that is known */
     Cost self, total;
-    uint64_t calls; /* exact, from the arcs */
+    uint64_t calls;     /* exact, from the arcs */
+    uint64_t recursive; /* those of them that it made itself */
     bool label;
 } FunctionTotal;
 
 /* Every function with samples or calls, and the labels that have self cost. */
 GArray *totals_by_function(View *view);
+
+typedef enum {
+    GROUP_OBJECT,
+    GROUP_LIBRARY,
+    GROUP_FILE,
+} Grouping;
+
+/* FunctionTotal too: each group is added to the profile as a function of its name. */
+GArray *totals_by_group(View *view, Grouping grouping);
 
 typedef struct {
     FunctionId caller, callee; /* the caller is 0 for calls from nobody known */
@@ -28,15 +38,33 @@ typedef struct {
     const char *file;
     uint32_t line;
     FunctionId function;
+} Place;
+
+static inline Place frame_place(const Frame *frame)
+{
+    return (Place){frame->file, frame->line, frame->function};
+}
+
+/* The innermost place at a site. */
+Place site_place(const Profile *profile, SiteId site);
+
+typedef struct {
+    Place place;
     Cost self, total;
 } LineTotal;
 
 GArray *totals_by_line(View *view);
 
 typedef struct {
-    SiteId caller, callee;
+    Place caller, callee; /* the line of the call, and the line that the callee had reached */
     Cost cost;
 } EdgeTotal;
 
-/* Pairs of physical frames, from stacks or from sampled edges. */
+/* From stacks, or from sampled edges. */
 GArray *totals_by_edge(View *view);
+
+/* Arcs and edges have no task or core, but a focus keeps those that touch its functions. */
+bool view_selects_call(const View *view, SiteId caller, SiteId callee);
+
+/* The place that a view shows as making the call at `site`. */
+Place view_calling_place(const View *view, SiteId site);

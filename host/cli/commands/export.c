@@ -29,8 +29,8 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
     g_autoptr(View) view = profile ? view_new(profile, &shared.selection, error) : NULL;
     if (!view)
         return EXIT_BAD_INPUT;
-    g_autofree char *name = g_path_get_basename(arguments[0]);
-    export.title = profile_string(profile, title ? title : name);
+    export.title =
+        title ? profile_string(profile, title) : view_options_title(profile, arguments[0]);
     return exporter_run(exporter, view, &export, shared.output, error) ? EXIT_OK : EXIT_BAD_INPUT;
 }
 

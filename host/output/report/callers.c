@@ -1,0 +1,108 @@
+/* Each function with its callers and callees. */
+#include "output/report/sections.h"
+
+static int compare_calls(const void *left, const void *right, void *view)
+{
+    const CallTotal *a = left, *b = right;
+    int order = descending(view_value(view, &a->cost), view_value(view, &b->cost));
+    return order ? order : descending(a->calls, b->calls);
+}
+
+static void add_row(Report *report, Grid *grid, const char *relation, FunctionId function,
+                    const Cost *cost, uint64_t calls)
+{
+    if (report->view->walked.count || report->view->profile->edges.count > 1) {
+        report_share(report, grid, "Total", cost);
+        report_amount(report, grid, cost);
+    }
+    if (report->has_calls)
+        grid_cell(grid, "Calls", calls ? words_count(calls) : (Words){""});
+    g_autofree char *name = report_name(report, function);
+    grid_text(grid, "Function", "%s%s", relation, name);
+}
+
+/* For each function, a list of the calls into it and one of the calls out of it. */
+typedef struct {
+    GSList *in, *out;
+} Links;
+
+static Links *link_calls(const View *view, GArray *calls)
+{
+    Links *links = g_new0(Links, view->profile->functions.count);
+    for (guint i = calls->len; i-- > 0;) {
+        CallTotal *call = &g_array_index(calls, CallTotal, i);
+        links[call->callee].in = g_slist_prepend(links[call->callee].in, call);
+        links[call->caller].out = g_slist_prepend(links[call->caller].out, call);
+    }
+    return links;
+}
+
+static void add_function(Report *report, Grid *grid, const FunctionTotal *total, const Links *links)
+{
+    grid_gap(grid);
+    add_row(report, grid, "", total->function, &total->total, total->calls);
+    for (const GSList *link = links->in; link; link = link->next) {
+        const CallTotal *call = link->data;
+        add_row(report, grid, "  from  ", call->caller, &call->cost, call->calls);
+    }
+    for (const GSList *link = links->out; link; link = link->next) {
+        const CallTotal *call = link->data;
+        add_row(report, grid, "  calls ", call->callee, &call->cost, call->calls);
+    }
+}
+
+/* Sampled edges give no totals, only a function's own cost and that of its calls. */
+static void total_from_edges(FunctionTotal *total, const Links *links)
+{
+    total->total = total->self;
+    for (const GSList *link = links->out; link; link = link->next) {
+        const CallTotal *call = link->data;
+        if (call->callee != call->caller)
+            cost_add(&total->total, &call->cost);
+    }
+}
+
+/* The functions that take part in a call, the ones without samples or counts included. */
+static GArray *list_functions(Report *report, const Links *links)
+{
+    const Profile *profile = report->view->profile;
+    g_autofree FunctionTotal *by_id = g_new0(FunctionTotal, profile->functions.count);
+    const GArray *known = report_functions(report, SORT_SELF);
+    for (guint i = 0; i < known->len; i++)
+        by_id[g_array_index(known, FunctionTotal, i).function] =
+            g_array_index(known, FunctionTotal, i);
+
+    GArray *listed = g_array_new(FALSE, FALSE, sizeof(FunctionTotal));
+    for (FunctionId id = 1; id < profile->functions.count; id++) {
+        bool root_label = !by_id[id].function && *profile_function(profile, id)->name == '[';
+        if (root_label || (!links[id].in && !links[id].out))
+            continue;
+        by_id[id].function = id;
+        if (profile->edges.count > 1)
+            total_from_edges(&by_id[id], &links[id]);
+        g_array_append_val(listed, by_id[id]);
+    }
+    return listed;
+}
+
+void report_callers(Report *report)
+{
+    View *view = report->view;
+    g_autoptr(GArray) calls = totals_by_call(view);
+    g_array_sort_with_data(calls, compare_calls, view);
+    g_autofree Links *links = link_calls(view, calls);
+    g_autoptr(GArray) functions = list_functions(report, links);
+    report_sort(report, functions, g_array_index(report->sorts, SortKey, 0));
+
+    g_autoptr(Grid) grid = grid_new();
+    guint shown = report_rows(report, functions->len);
+    for (guint i = 0; i < shown; i++) {
+        const FunctionTotal *total = &g_array_index(functions, FunctionTotal, i);
+        add_function(report, grid, total, &links[total->function]);
+    }
+    report_table(report, "Callers and callees", grid, functions->len - shown);
+    for (FunctionId id = 0; id < view->profile->functions.count; id++) {
+        g_slist_free(links[id].in);
+        g_slist_free(links[id].out);
+    }
+}

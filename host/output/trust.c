@@ -1,0 +1,196 @@
+#include "output/trust.h"
+
+#include <inttypes.h>
+
+#include "output/words.h"
+
+#define TOO_FEW_SAMPLES 100
+
+G_GNUC_PRINTF(3, 4) static void say(GArray *lines, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    TrustLine line = {label, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(lines, line);
+}
+
+static void clear_line(void *line)
+{
+    g_free(((TrustLine *)line)->text);
+}
+
+static double ratio(uint64_t part, uint64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+static double time_share(const View *view, const Cost *part)
+{
+    return cost_share(part, &view->total, METRIC_TIME);
+}
+
+static double interrupt_overhead(const Profile *profile)
+{
+    return ratio(profile->facts.own_time, profile->total.weight + profile->lost_time);
+}
+
+double trust_overhead(const View *view)
+{
+    return interrupt_overhead(view->profile) + time_share(view, &view->own);
+}
+
+double trust_cpu_load(const View *view)
+{
+    return ratio(view->busy.weight, view->total.weight - view->by_state[STATE_WAITING].weight);
+}
+
+static void say_samples(GArray *lines, const View *view)
+{
+    const Profile *profile = view->profile;
+    const Facts *facts = &profile->facts;
+    if (facts->duration)
+        say(lines, "Duration", "%s", words_time((double)facts->duration).text);
+    g_autoptr(GString) text = g_string_new(words_count(profile->total.count).text);
+    if (facts->rate > 0)
+        g_string_append_printf(text, " at %.6g Hz", facts->rate);
+    if (view->filtered)
+        g_string_append_printf(
+            text, "; %" PRIu64 " selected, which shares are of (%s of all)", view->total.count,
+            words_share(cost_share(&view->total, &profile->total, view->metric)).text);
+    say(lines, "Samples", "%s", text->str);
+
+    if (!facts->taken && !profile->lost && !facts->damaged_packets)
+        return;
+    g_string_assign(text, words_count(profile->lost).text);
+    if (profile->lost)
+        g_string_append_printf(
+            text, " (%s of those taken)",
+            words_share(ratio(profile->lost, profile->lost + profile->total.count)).text);
+    if (facts->damaged_packets)
+        g_string_append_printf(text, "; damaged or missing packets: %" PRIu64,
+                               facts->damaged_packets);
+    say(lines, "Lost", "%s", text->str);
+}
+
+static void say_time(GArray *lines, const View *view)
+{
+    const Facts *facts = &view->profile->facts;
+    const Cost *sleep = &view->by_state[STATE_SLEEPING], *waiting = &view->by_state[STATE_WAITING];
+    const Cost *masked = &view->by_state[STATE_MASKED];
+    if (view->walked.count)
+        say(lines, "Stacks", "%s complete",
+            words_share(ratio(view->complete.count, view->total.count)).text);
+    else
+        say(lines, "Stacks", "none recorded, so no total time or call tree");
+
+    uint64_t idle = view->total.weight - view->busy.weight - sleep->weight - waiting->weight;
+    if (waiting->count)
+        say(lines, "Running", "%s of the time, waiting %s",
+            words_share(1 - time_share(view, waiting)).text,
+            words_share(time_share(view, waiting)).text);
+    else if (idle)
+        say(lines, "CPU load", "%s (asleep %s, otherwise idle %s)",
+            words_share(trust_cpu_load(view)).text, words_share(time_share(view, sleep)).text,
+            words_share(ratio(idle, view->total.weight)).text);
+    else if (facts->timed || sleep->count)
+        say(lines, "CPU load", "%s (asleep %s)", words_share(trust_cpu_load(view)).text,
+            words_share(time_share(view, sleep)).text);
+
+    if (masked->count || (facts->taken && !facts->halts))
+        say(lines, "Masked", "%s of the time had interrupts off",
+            words_share(time_share(view, masked)).text);
+    if (facts->own_time)
+        say(lines, "Overhead", "%s (sampling interrupt %s, the profiler's functions %s)",
+            words_share(trust_overhead(view)).text,
+            words_share(interrupt_overhead(view->profile)).text,
+            words_share(time_share(view, &view->own)).text);
+    else if (view->own.count)
+        say(lines, "Overhead", "%s in the profiler's functions",
+            words_share(trust_overhead(view)).text);
+}
+
+static void say_counts(GArray *lines, const View *view)
+{
+    const Profile *profile = view->profile;
+    const Facts *facts = &profile->facts;
+    const Cost *total = &view->total;
+    if (facts->halts)
+        say(lines, "Halts", "%" PRIu64 ", mean %s, longest %s; halted %s of the time", facts->halts,
+            words_time(ratio(facts->halt_time, facts->halts)).text,
+            words_time((double)facts->longest_halt).text,
+            words_share(ratio(facts->halt_time, facts->duration)).text);
+    if (facts->resets)
+        say(lines, "Resets", "%" PRIu64, facts->resets);
+    if (profile->marks > 1)
+        say(lines, "Marks", "%" PRIu64 ", one every %s", profile->marks,
+            words_time(ratio(profile->last_mark - profile->first_mark, profile->marks - 1)).text);
+    if (profile->total.cycles)
+        say(lines, "Cycles", "%" PRIu64 "%s", total->cycles,
+            facts->cycles_from_timer ? ", estimated with a timer" : "");
+    if (profile->total.instructions && total->cycles)
+        say(lines, "Instructions", "%" PRIu64 ", %.2f a cycle", total->instructions,
+            ratio(total->instructions, total->cycles));
+    else if (profile->total.instructions)
+        say(lines, "Instructions", "%" PRIu64, total->instructions);
+    if (facts->event_name)
+        say(lines, "Event", "%" PRIu64 " %s", total->event, facts->event_name);
+    if (view->metric != METRIC_TIME)
+        say(lines, "Weighed by", "%s", metric_unit(profile, view->metric));
+}
+
+static void warn(GArray *lines, const View *view)
+{
+    const Profile *profile = view->profile;
+    const Facts *facts = &profile->facts;
+    bool only_counts = !profile->total.count && profile->counter_runs.count > 1;
+    if (view->total.count < TOO_FEW_SAMPLES && !only_counts)
+        say(lines, NULL,
+            "Too few samples (%" PRIu64 ") to trust the shares: record for longer, or "
+            "at a higher rate.",
+            view->total.count);
+    if (facts->unprepared)
+        say(lines, NULL,
+            "The image was not prepared, so this profile is flat. Run 'firmprof "
+            "prepare' on the ELF before it is flashed.");
+    else if (ratio(view->walked.count - view->complete.count, view->walked.count) > 0.05)
+        say(lines, NULL,
+            "Many stacks are incomplete, so callers' totals are too low. 'firmprof "
+            "info' on the ELF lists the code that cannot be unwound.");
+    if (ratio(profile->lost, profile->lost + profile->total.count) > 0.01)
+        say(lines, NULL,
+            "Lost samples may bias the shares beyond their margins. Use a faster "
+            "link or a lower rate.");
+    if (facts->truncated)
+        say(lines, NULL, "The input is truncated; this is everything up to the cut.");
+    if (facts->dropped_calls)
+        say(lines, NULL, "%" PRIu64 " calls were not counted, so call counts are too low.",
+            facts->dropped_calls);
+    if (view->filtered && (profile->arcs.count > 1 || profile->edges.count > 1))
+        say(lines, NULL, "Calls are counted over the whole run, not only the selected samples.");
+    for (uint32_t id = 1; id < profile->notes.count; id++)
+        say(lines, NULL, "%s", *(const char **)rows_at(&profile->notes, id));
+}
+
+GArray *trust_lines(const View *view)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(TrustLine));
+    g_array_set_clear_func(lines, clear_line);
+    say_samples(lines, view);
+    if (view->total.count)
+        say_time(lines, view);
+    say_counts(lines, view);
+    warn(lines, view);
+    return lines;
+}
+
+void trust_print(const View *view, const char *title, FILE *out)
+{
+    const char *origin = view->profile->facts.origin;
+    fprintf(out, "%s: %s\n", title, origin ? origin : "profile");
+    g_autoptr(GArray) lines = trust_lines(view);
+    for (guint i = 0; i < lines->len; i++) {
+        const TrustLine *line = &g_array_index(lines, TrustLine, i);
+        fprintf(out, "  %-13s %s\n", line->label ? line->label : "Warning", line->text);
+    }
+}

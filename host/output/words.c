@@ -1,0 +1,60 @@
+#include "output/words.h"
+
+#include <inttypes.h>
+
+G_GNUC_PRINTF(1, 2) static Words words(const char *format, ...)
+{
+    Words result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+Words words_count(uint64_t count)
+{
+    return words("%" PRIu64, count);
+}
+
+Words words_share(double share)
+{
+    return words("%.2f%%", 100 * share);
+}
+
+Words words_margin(double margin)
+{
+    return words("±%.*f", margin < 0.00095 ? 2 : 1, 100 * margin);
+}
+
+Words words_time(double nanoseconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    double value = nanoseconds;
+    for (; value >= 999.95 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        value /= 1000;
+    int decimals = !unit ? 0 : value < 9.9995 ? 3 : value < 99.995 ? 2 : 1;
+    return value > 0 ? words("%.*f %s", decimals, value, units[unit]) : words("0");
+}
+
+bool view_is_in_time(const View *view)
+{
+    return view->metric == METRIC_TIME && !view->profile->facts.unit;
+}
+
+Words words_amount(const View *view, double value)
+{
+    if (view_is_in_time(view))
+        return words_time(value);
+    return words("%.*f", value < 1000 && value != (int)value ? 2 : 0, value);
+}
+
+const char *words_base_name(const char *path)
+{
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
+}

@@ -22,6 +22,6 @@ enum firmprof_end {
 struct firmprof_frame {
     uint32_t address; /* the PC or a return address, as the CPU holds it */
     uint32_t sp;      /* the stack pointer when execution goes on there */
-};
+} __attribute__((aligned(8)));
 
 #endif

@@ -105,8 +105,7 @@ FIRMPROF_INLINE uint32_t firmprof_dictionary_slot(uint32_t unit, unsigned bits)
  * and repeatable, so that it need not be sent. */
 FIRMPROF_INLINE uint32_t firmprof_cell_offset(uint32_t start, uint32_t ticks, uint32_t seed)
 {
-    uint32_t fraction =
-        firmprof_check_word(firmprof_check_word(seed, start), seed) * FIRMPROF_MIXER >> 16;
+    uint32_t fraction = firmprof_check_word(seed, start) * FIRMPROF_MIXER >> 16;
     return fraction * (ticks >> 16) + (fraction * (ticks & 0xFFFF) >> 16);
 }
 

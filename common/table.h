@@ -85,31 +85,50 @@ FIRMPROF_INLINE const struct firmprof_range *firmprof_table_ram(const struct fir
     return (const struct firmprof_range *)(firmprof_table_regions(table) + table->region_count);
 }
 
-/* The rule at `address`, or NULL if that is not code. The table must have a region. */
-FIRMPROF_INLINE const struct firmprof_rule *firmprof_table_find(const struct firmprof_table *table,
-                                                                unsigned shift, uint32_t address)
+/* The region that holds `address`, or NULL if that is not code. */
+FIRMPROF_INLINE const struct firmprof_region *
+firmprof_table_region(const struct firmprof_table *table, uint32_t address)
 {
     const struct firmprof_region *region = firmprof_table_regions(table);
-    while (FIRMPROF_UNLIKELY(address - region->code.start >= region->code.size)) {
-        if (++region == firmprof_table_regions(table) + table->region_count)
-            return NULL;
-        if (region->rules.index == FIRMPROF_NO_INDEX &&
-            address - region->code.start < region->code.size)
-            return &region->rules.only;
-    }
+    for (unsigned left = table->region_count; left; left--, region++)
+        if (address - region->code.start < region->code.size)
+            return region;
+    return NULL;
+}
 
-    const uint16_t *index =
-        (const uint16_t *)(const void *)((const char *)region + region->rules.index);
-    uint32_t unit = (address - region->code.start) >> shift;
-    const uint16_t *bucket = index + (unit >> FIRMPROF_BUCKET_BITS);
+FIRMPROF_INLINE const uint16_t *firmprof_region_index(const struct firmprof_region *region)
+{
+    return (const uint16_t *)(const void *)((const char *)region + region->rules.index);
+}
+
+/* The rule at `offset` bytes into the region that has this index. */
+FIRMPROF_INLINE const struct firmprof_rule *firmprof_index_find(const uint16_t *index,
+                                                                unsigned shift, uint32_t offset)
+{
+    const uint16_t *bucket = index + (offset >> (FIRMPROF_BUCKET_BITS + shift));
     const uint16_t *first = index + bucket[0];
     const uint16_t *row = index + bucket[1];
-    uint32_t key = (uint16_t)(unit << FIRMPROF_RULE_BITS | FIRMPROF_RULE_MASK);
+    uint32_t unit = offset >> shift & ((1u << FIRMPROF_BUCKET_BITS) - 1);
     uint32_t found;
     do
         found = *--row;
-    while (found > key && row >= first);
-    return (const struct firmprof_rule *)(const void *)index - 1 - (found & FIRMPROF_RULE_MASK);
+    while (found >> FIRMPROF_RULE_BITS > unit && row >= first);
+
+    ptrdiff_t back = -1 - (ptrdiff_t)(found & FIRMPROF_RULE_MASK);
+    FIRMPROF_OPAQUE(back);
+    return (const struct firmprof_rule *)(const void *)index + back;
+}
+
+/* The rule at `address`, or NULL if that is not code. */
+FIRMPROF_INLINE const struct firmprof_rule *firmprof_table_find(const struct firmprof_table *table,
+                                                                unsigned shift, uint32_t address)
+{
+    const struct firmprof_region *region = firmprof_table_region(table, address);
+    if (!region)
+        return NULL;
+    if (region->rules.index == FIRMPROF_NO_INDEX)
+        return &region->rules.only;
+    return firmprof_index_find(firmprof_region_index(region), shift, address - region->code.start);
 }
 
 #endif

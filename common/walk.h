@@ -14,6 +14,11 @@
 #include "stack.h"
 #include "table.h"
 
+/* The device puts these functions in the sampler's section. */
+#ifndef FIRMPROF_IN_SAMPLER
+#define FIRMPROF_IN_SAMPLER
+#endif
+
 struct firmprof_stack {
     uint32_t depth; /* frames, the PC included */
     uint32_t kept;  /* outer return addresses that the previous walk had too */
@@ -21,13 +26,28 @@ struct firmprof_stack {
         reusable; /* outer frames that a later walk may adopt once it has checked their slots */
     uint32_t top;
     enum firmprof_end end;
-    /* During a walk, kept here to spare registers: the last irregular rule, and the outermost frame
-     * whose caller is not simply in the top word of a frame of fixed size. */
-    uint8_t leaf_how;
+    /* During a walk, kept here to spare registers: the last irregular rule, the caller that it
+     * gave, and the outermost frame whose caller is not in the top word of a frame of fixed size.
+     */
+    uint8_t last_how;
+    struct firmprof_frame caller;
     const struct firmprof_frame *barrier;
+    struct firmprof_frame floor; /* stops a search that runs outwards through `frames` */
     /* Outermost first. A walk collects its new frames at the far end, then moves them down. */
     struct firmprof_frame frames[FIRMPROF_MAX_DEPTH];
 };
+
+/* A frame as one value, which a CPU that can moves with one instruction. */
+typedef uint64_t __attribute__((may_alias)) firmprof_frame_bits;
+
+FIRMPROF_INLINE struct firmprof_frame firmprof_frame_read(const struct firmprof_frame *from)
+{
+    union {
+        uint64_t bits;
+        struct firmprof_frame frame;
+    } value = {*(const firmprof_frame_bits *)from};
+    return value.frame;
+}
 
 /* Puts the frames collected from `fresh` onwards after the `joined` outer frames. */
 FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
@@ -41,13 +61,17 @@ FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
         const struct firmprof_frame *intact = stack->frames + stack->depth - 1;
         if (intact > fresh)
             intact = fresh;
-        while (to < intact && fresh < limit - 1 && to->address == fresh->address)
-            *to++ = *fresh++;
+        while (to < intact && fresh < limit - 1 && to->address == fresh->address) {
+            to++->sp = fresh++->sp;
+            FIRMPROF_OPAQUE(fresh);
+        }
     }
     stack->kept = (uint32_t)(to - stack->frames);
-    do
-        *to++ = *fresh++;
-    while (fresh != limit);
+    do {
+        *(firmprof_frame_bits *)to++ = *(const firmprof_frame_bits *)fresh++;
+        FIRMPROF_OPAQUE(to);
+        FIRMPROF_OPAQUE(fresh);
+    } while (fresh != limit);
     stack->depth = (uint32_t)(to - stack->frames);
 }
 
@@ -81,49 +105,69 @@ FIRMPROF_INLINE uint32_t firmprof_walk_frame_pointer(
     return firmprof_target_register(target, firmprof_cpu_frame_pointer(cpu, column));
 }
 
-/* Applies a rule that is not FIRMPROF_HOW_PLAIN to `frame`, which is also at `fresh`. Returns
- * FIRMPROF_END_COUNT if that gave its caller. */
-FIRMPROF_INLINE enum firmprof_end
-firmprof_walk_irregular(const struct firmprof_stack *stack, const struct firmprof_target *target,
+/* Applies a rule that is not FIRMPROF_HOW_PLAIN to the frame at `fresh`. Returns FIRMPROF_END_COUNT
+ * if that gave `stack->caller`. */
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD __attribute__((unused)) static enum firmprof_end
+firmprof_walk_irregular(struct firmprof_stack *stack, const struct firmprof_target *target,
                         const struct firmprof_table *table, enum firmprof_cpu cpu,
-                        const struct firmprof_rule *rule, const struct firmprof_frame *fresh,
-                        struct firmprof_frame *frame)
+                        const struct firmprof_rule *rule, const struct firmprof_frame *fresh)
 {
     const struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
     unsigned how = rule->how, base = how & FIRMPROF_HOW_BASE, operand = how & FIRMPROF_HOW_OPERAND;
-    uint32_t cfa = frame->sp;
+    uint32_t cfa = fresh->sp;
     if (base == FIRMPROF_BASE_NONE) {
         if (!(how & FIRMPROF_HOW_IN_REGISTER))
             return how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
                    : how == FIRMPROF_HOW_INTERRUPT ? FIRMPROF_END_INTERRUPT
                                                    : FIRMPROF_END_NO_RULE;
-    } else if (FIRMPROF_UNLIKELY(base != FIRMPROF_BASE_SP)) {
+    } else if (base != FIRMPROF_BASE_SP) {
         cfa = firmprof_walk_frame_pointer(target, table, cpu, fresh, innermost,
                                           base == FIRMPROF_BASE_FP1);
     }
     cfa += 4u * rule->frame_words;
-    if (cfa - frame->sp > stack->top - frame->sp || cfa % 4)
+    if (cfa - fresh->sp > stack->top - fresh->sp || cfa % 4)
         return FIRMPROF_END_BAD_STACK;
 
     if (!(how & FIRMPROF_HOW_IN_REGISTER)) {
-        if (4 * operand - 1 >= cfa - frame->sp)
+        if (4 * operand - 1 >= cfa - fresh->sp)
             return FIRMPROF_END_BAD_STACK;
-        frame->address = firmprof_target_load(target, cfa - 4 * operand);
+        stack->caller.address = firmprof_target_load(target, cfa - 4 * operand);
     } else {
         /* A caller's register survives only a helper that was linked through another. */
-        if (FIRMPROF_UNLIKELY(fresh != innermost) &&
-            (fresh + 1 != innermost || !(stack->leaf_how & FIRMPROF_HOW_IN_REGISTER) ||
-             (stack->leaf_how & FIRMPROF_HOW_OPERAND) == operand))
+        if (fresh != innermost &&
+            (fresh + 1 != innermost || !(stack->last_how & FIRMPROF_HOW_IN_REGISTER) ||
+             (stack->last_how & FIRMPROF_HOW_OPERAND) == operand))
             return FIRMPROF_END_NO_RULE;
-        frame->address = firmprof_target_register(target, operand);
+        stack->caller.address = firmprof_target_register(target, operand);
     }
-    frame->sp = cfa;
+    stack->caller.sp = cfa;
+    stack->last_how = (uint8_t)how;
+    stack->barrier = fresh;
     return FIRMPROF_END_COUNT;
 }
 
+/* Checks the return slots of the frames outside `old`, and gives the innermost frame whose slot has
+ * changed, or else `floor`. */
+FIRMPROF_INLINE const struct firmprof_frame *
+firmprof_walk_first_changed(const struct firmprof_target *target, struct firmprof_frame *floor,
+                            const struct firmprof_frame *old)
+{
+    if (old - 1 == floor)
+        return floor;
+    /* The floor repeats the first slot with a wrong address, so the loop needs no other test. */
+    struct firmprof_frame frame = firmprof_frame_read(old - 1);
+    floor->address = ~frame.address;
+    floor->sp = frame.sp;
+    do {
+        frame = firmprof_frame_read(--old);
+        FIRMPROF_OPAQUE(old);
+    } while (firmprof_target_load(target, frame.sp - 4) == frame.address);
+    return old;
+}
+
 /* Walks from `frame`, whose stack pointer is aligned and at most `stack_top`, and updates `stack`.
- * Returns the frame at which it stopped: after an exception return, that locates the saved state.
- */
+ * The table must have a region. Returns the frame at which the walk stopped: after an exception
+ * return, that locates the saved state. */
 FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack,
                                                     const struct firmprof_target *target,
                                                     const struct firmprof_table *table,
@@ -132,45 +176,59 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
 {
     const unsigned shift = firmprof_cpu_shift(cpu);
     struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
+    struct firmprof_frame *const floor =
+        (struct firmprof_frame *)(void *)((char *)stack + offsetof(struct firmprof_stack, floor));
     struct firmprof_frame *fresh = innermost;
-    /* Just past the frames of the last walk that this one may still join. */
-    const struct firmprof_frame *old =
-        stack->frames + (stack->top == stack_top ? stack->reusable : 0);
-    uint32_t lookup = frame.address, joined = 0;
+    /* The innermost frame of the last walk that this one may still join. */
+    const struct firmprof_frame *old = floor + (stack->top == stack_top ? stack->reusable : 0);
+    const struct firmprof_region *region = firmprof_table_regions(table);
+    struct firmprof_range code = region->code;
+    const uint16_t *index = firmprof_region_index(region);
+    uint32_t lookup = frame.address;
     enum firmprof_end end;
 
     stack->top = stack_top;
-    stack->leaf_how = 0;
+    stack->last_how = 0;
     stack->barrier = innermost;
+    floor->sp = UINT32_MAX;
+    FIRMPROF_OPAQUE(index);
+    FIRMPROF_OPAQUE(old);
     *fresh = frame;
     for (;;) {
-        const struct firmprof_rule *rule = firmprof_table_find(table, shift, lookup);
-        if (FIRMPROF_UNLIKELY(!rule)) {
-            /* What is not code may be the application's data, and stays on the device. */
-            end = fresh == innermost ? FIRMPROF_END_NO_RULE : FIRMPROF_END_BAD_RETURN;
-            fresh += fresh != innermost;
-            break;
+        FIRMPROF_OPAQUE(fresh);
+        if (FIRMPROF_UNLIKELY(lookup - code.start >= code.size)) {
+            region = firmprof_table_region(table, lookup);
+            end = FIRMPROF_END_NO_RULE;
+            if (!region && fresh != innermost) {
+                /* What is not code may be the application's data, and stays on the device. */
+                end = FIRMPROF_END_BAD_RETURN;
+                fresh++;
+            }
+            if (!region || region->rules.index == FIRMPROF_NO_INDEX)
+                break;
+            code = region->code;
+            index = firmprof_region_index(region);
         }
 
+        const struct firmprof_rule *rule = firmprof_index_find(index, shift, lookup - code.start);
         if (FIRMPROF_LIKELY(rule->how == FIRMPROF_HOW_PLAIN)) {
-            uint32_t bytes = 4u * rule->frame_words;
-            end = FIRMPROF_END_BAD_STACK;
-            if (FIRMPROF_UNLIKELY(bytes - 1 >= stack_top - frame.sp))
+            if (FIRMPROF_UNLIKELY(4u * rule->frame_words > stack_top - frame.sp)) {
+                end = FIRMPROF_END_BAD_STACK;
                 break;
-            frame.sp += bytes;
+            }
+            frame.sp += 4u * rule->frame_words;
             frame.address = firmprof_target_load(target, frame.sp - 4);
             lookup = frame.address - (1u << shift);
         } else {
-            end = firmprof_walk_irregular(stack, target, table, cpu, rule, fresh, &frame);
+            end = firmprof_walk_irregular(stack, target, table, cpu, rule, fresh);
             if (end != FIRMPROF_END_COUNT)
                 break;
-            stack->leaf_how = rule->how;
-            stack->barrier = fresh;
+            frame = stack->caller;
             lookup = frame.address - (1u << shift);
-            if (FIRMPROF_UNLIKELY(rule->how >= FIRMPROF_BASE_NONE)) {
+            if (FIRMPROF_UNLIKELY(stack->last_how >= FIRMPROF_BASE_NONE)) {
                 /* The caller's rule is not that of a call, so it neither joins nor is reused. */
                 lookup = frame.address;
-                stack->barrier = old = stack->frames;
+                stack->barrier = old = floor;
             }
         }
 
@@ -178,37 +236,37 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
         if (FIRMPROF_UNLIKELY(end != FIRMPROF_END_COUNT))
             break;
 
-        while (old != stack->frames && old[-1].sp < frame.sp)
+        while (old->sp < frame.sp)
             old--;
-        if (old != stack->frames && old[-1].sp == frame.sp && old[-1].address == frame.address) {
+        if (old->address == frame.address && old->sp == frame.sp) {
             /* The same place as last time; but its callers count only if no slot has changed. */
-            const struct firmprof_frame *outer = old - 1;
-            while (outer != stack->frames &&
-                   firmprof_target_load(target, outer[-1].sp - 4) == outer[-1].address)
-                outer--;
-            if (FIRMPROF_LIKELY(outer == stack->frames)) {
-                joined = (uint32_t)(old - stack->frames);
+            const struct firmprof_frame *changed = firmprof_walk_first_changed(target, floor, old);
+            if (FIRMPROF_LIKELY(changed == floor)) {
                 end = stack->end;
-                break;
+                goto joined;
             }
-            old = outer - 1;
+            floor->sp = UINT32_MAX;
+            old = changed - 1;
         }
 
-        if (FIRMPROF_UNLIKELY(fresh == old)) {
-            end = FIRMPROF_END_TOO_DEEP;
-            if (old == stack->frames)
+        if (FIRMPROF_UNLIKELY(fresh - 1 == old)) {
+            if (old == floor) {
+                end = FIRMPROF_END_TOO_DEEP;
                 break;
+            }
             old--;
         }
         *--fresh = frame;
     }
+    old = floor;
 
+joined:
     /* Only these ends are sure to follow again from the same outermost frame. */
-    stack->reusable = joined;
+    stack->reusable = (uint32_t)(old - floor);
     if ((end == FIRMPROF_END_ROOT || end == FIRMPROF_END_NO_RULE) && stack->barrier > fresh)
         stack->reusable += (uint32_t)(stack->barrier - fresh);
     stack->end = end;
-    firmprof_stack_commit(stack, fresh, joined);
+    firmprof_stack_commit(stack, fresh, (uint32_t)(old - floor));
     return frame;
 }
 

@@ -15,9 +15,6 @@
 #define FIRMPROF_IN_SAMPLER                                                                        \
     __attribute__((no_instrument_function, noinline, section(FIRMPROF_SAMPLER_SECTION)))
 
-/* Rarely run, so compiled for size. */
-#define FIRMPROF_COLD __attribute__((cold))
-
 #define FIRMPROF_REGISTER(address) (*(volatile uint32_t *)(uintptr_t)(address))
 
 FIRMPROF_INLINE uint32_t firmprof_little_endian(uint32_t word)

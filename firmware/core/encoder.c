@@ -18,7 +18,8 @@ FIRMPROF_INLINE uint8_t *firmprof_put_delta(uint8_t *at, uint32_t unit, uint32_t
         at[1] = (uint8_t)near;
         return at + 2;
     }
-    uint32_t far = unit - last + FIRMPROF_FAR_SPAN / 2;
+    FIRMPROF_OPAQUE(near);
+    uint32_t far = near + (FIRMPROF_FAR_SPAN - FIRMPROF_NEAR_SPAN) / 2;
     if (FIRMPROF_LIKELY(far < FIRMPROF_FAR_SPAN)) {
         at[0] = (uint8_t)(FIRMPROF_ADDRESS_FAR + (far >> 16));
         at[1] = (uint8_t)far;
@@ -26,9 +27,7 @@ FIRMPROF_INLINE uint8_t *firmprof_put_delta(uint8_t *at, uint32_t unit, uint32_t
         return at + 3;
     }
     *at++ = FIRMPROF_ADDRESS_WHOLE;
-    for (unsigned i = 0; i < 4; i++, unit >>= 8)
-        *at++ = (uint8_t)unit;
-    return at;
+    return firmprof_put_word(at, unit);
 }
 
 /* Writes the return addresses from `frame` up to `end`; `last` is the unit written before them. */
@@ -36,13 +35,17 @@ FIRMPROF_INLINE uint8_t *firmprof_put_returns(struct firmprof_core *core, uint8_
                                               const struct firmprof_frame *frame,
                                               const struct firmprof_frame *end, uint32_t *last)
 {
-    for (; frame != end; frame++) {
-        uint32_t unit = frame->address >> firmprof_cpu_shift(FIRMPROF_CPU);
+    uint32_t *dictionary = core->dictionary;
+    FIRMPROF_OPAQUE(dictionary);
+    while (frame != end) {
+        FIRMPROF_OPAQUE(frame);
+        uint32_t unit = frame++->address >> firmprof_cpu_shift(FIRMPROF_CPU);
         uint32_t slot = firmprof_dictionary_slot(unit, FIRMPROF_DICTIONARY_BITS);
-        if (core->dictionary[slot] == unit) {
+        if (dictionary[slot] == unit) {
             *at++ = (uint8_t)slot;
         } else {
-            core->dictionary[slot] = unit;
+            FIRMPROF_OPAQUE(unit);
+            dictionary[slot] = unit;
             at = firmprof_put_delta(at, unit, *last);
         }
         *last = unit;
@@ -53,11 +56,11 @@ FIRMPROF_INLINE uint8_t *firmprof_put_returns(struct firmprof_core *core, uint8_
 /* Whether the stack's change fits one sample record in the open packet. */
 FIRMPROF_INLINE bool firmprof_sample_fits(const struct firmprof_core *core)
 {
-    uint32_t addresses = core->stack.depth - core->stack.kept;
-    return core->encoder.depth - core->stack.kept <= FIRMPROF_SAMPLE_MAX_POP &&
-           addresses <= FIRMPROF_SAMPLE_MAX_PUSH + 1 &&
-           FIRMPROF_SAMPLE_FIXED_BYTES + addresses * FIRMPROF_ADDRESS_MAX_BYTES <=
-               (size_t)(core->encoder.limit - core->encoder.at);
+    uint32_t popped = core->encoder.depth - core->stack.kept,
+             pushed = core->stack.depth - 1 - core->stack.kept;
+    return popped <= FIRMPROF_SAMPLE_MAX_POP && pushed <= FIRMPROF_SAMPLE_MAX_PUSH &&
+           (ptrdiff_t)(FIRMPROF_SAMPLE_FIXED_BYTES + (pushed + 1) * FIRMPROF_ADDRESS_MAX_BYTES) <=
+               core->encoder.limit - core->encoder.at;
 }
 
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *

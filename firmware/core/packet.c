@@ -3,6 +3,13 @@
 #include "tasks.h"
 #include "throttle.h"
 
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word)
+{
+    for (unsigned i = 0; i < 4; i++, word >>= 8)
+        *at++ = (uint8_t)word;
+    return at;
+}
+
 FIRMPROF_IN_SAMPLER static void firmprof_packet_close(struct firmprof_core *core)
 {
     uint8_t *end = core->encoder.at;
@@ -19,8 +26,7 @@ FIRMPROF_IN_SAMPLER static void firmprof_packet_close(struct firmprof_core *core
     do
         check = firmprof_check_word(check, firmprof_little_endian(*word++));
     while ((const uint8_t *)word < end);
-    for (unsigned i = 0; i < FIRMPROF_PACKET_CHECK; i++, check >>= 8)
-        end[i] = (uint8_t)check;
+    firmprof_put_word(end, check);
     firmprof_ring_push(&core->ring);
 }
 

@@ -7,6 +7,8 @@
 #define FIRMPROF_PAYLOAD_BYTES                                                                     \
     (4 * FIRMPROF_SLOT_WORDS - FIRMPROF_PACKET_HEADER - FIRMPROF_PACKET_CHECK)
 
+static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word);
+
 /* Closes the open packet, if any, and opens another; it starts with a key if one is due. Returns
  * false if the ring is full. */
 static bool firmprof_packet_open(struct firmprof_core *core);

@@ -14,55 +14,64 @@
 
 struct firmprof_core firmprof_cores[FIRMPROF_CORES];
 
-/* The end of the known memory that `sp` points into, or 0. */
-FIRMPROF_INLINE uint32_t firmprof_stack_top(const struct firmprof_table *table,
-                                            const struct firmprof_task *task, uint32_t sp)
+/* Finds the known memory that `sp` points into, or else says why there can be no walk. */
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD static enum firmprof_end
+firmprof_find_stack(struct firmprof_core *core, uint32_t sp)
 {
-    const struct firmprof_range *range = &task->stack, *end = range + 1;
+    const struct firmprof_table *table = firmprof_table_get();
+    const struct firmprof_range *range = &FIRMPROF_TASK_OF(core)->stack, *end = range + 1;
+    enum firmprof_end failure = FIRMPROF_END_SWITCHING;
+    if (!table->region_count)
+        return FIRMPROF_END_UNPREPARED;
     if (!range->size) {
         range = firmprof_table_ram(table);
         end = range + table->ram_count;
+        failure = FIRMPROF_END_BAD_STACK;
     }
-    for (; range != end; range++)
-        if (sp - range->start <= range->size)
-            return range->start + range->size;
-    return 0;
+    for (; range != end && sp % 4 == 0; range++) {
+        if (sp - range->start <= range->size) {
+            core->bounds = *range;
+            return FIRMPROF_END_COUNT;
+        }
+    }
+    return failure;
 }
 
 /* Each step is a function of its own, so that only one step's registers are on the stack at once.
  */
-FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core,
-                                                      const struct firmprof_registers *registers)
+FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core)
 {
-    const struct firmprof_table *table = firmprof_table_get();
-    const struct firmprof_target target = {registers, FIRMPROF_TASK_OF(core)};
-    core->encoder.next_state = firmprof_arch_interrupt(registers) << 4;
-
+    const struct firmprof_registers *registers = core->target.registers;
     struct firmprof_frame frame;
     enum firmprof_end end = firmprof_arch_frame(registers, &frame);
-    if (FIRMPROF_LIKELY(end == FIRMPROF_END_COUNT)) {
-        uint32_t top = firmprof_stack_top(table, target.task, frame.sp);
-        if (FIRMPROF_UNLIKELY(!table->region_count)) {
-            end = FIRMPROF_END_UNPREPARED;
-        } else if (FIRMPROF_UNLIKELY(!top || frame.sp % 4)) {
-            end = target.task->stack.size ? FIRMPROF_END_SWITCHING : FIRMPROF_END_BAD_STACK;
-        } else {
-            firmprof_arch_walk(&core->stack, &target, table, frame, top);
-            return;
-        }
-    }
-    firmprof_stack_flat(&core->stack, frame.address, end);
+    core->encoder.next_state = firmprof_arch_interrupt(registers) << 4;
+
+    /* Without tasks, the last sample's bounds nearly always hold again. */
+    if (FIRMPROF_OS_TASKS)
+        core->bounds = firmprof_table_get()->region_count ? FIRMPROF_TASK_OF(core)->stack
+                                                          : (struct firmprof_range){0, 0};
+    if (end == FIRMPROF_END_COUNT &&
+        FIRMPROF_UNLIKELY(frame.sp - core->bounds.start >= core->bounds.size || frame.sp % 4))
+        end = firmprof_find_stack(core, frame.sp);
+
+    if (FIRMPROF_LIKELY(end == FIRMPROF_END_COUNT))
+        firmprof_arch_walk(&core->stack, &core->target, firmprof_table_get(), frame,
+                           core->bounds.start + core->bounds.size);
+    else
+        firmprof_stack_flat(&core->stack, frame.address, end);
 }
 
 FIRMPROF_INLINE void firmprof_record(struct firmprof_core *core,
                                      const struct firmprof_registers *registers)
 {
+    core->target.registers = registers;
 #if FIRMPROF_OS_TASKS
+    core->target.task = &core->task;
     core->task = (struct firmprof_task){0, {0, 0}, NULL};
     firmprof_os_task(registers, &core->task);
     firmprof_tasks_switch(core, core->task.id);
 #endif
-    firmprof_sample_stack(core, registers);
+    firmprof_sample_stack(core);
     firmprof_encode(core);
     firmprof_drain_in_sampler(core);
 }

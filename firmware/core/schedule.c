@@ -1,7 +1,8 @@
 #include "schedule.h"
 
-/* The longest that a slow sample, as in a semihosting halt, puts off the next one. */
-#define FIRMPROF_LONGEST_PAUSE_US 500u
+/* The way into the sampler, the way out and the rearming cannot be timed. Each takes about as long
+ * as the shortest latency. */
+#define FIRMPROF_UNTIMED_LATENCIES 3u
 
 FIRMPROF_INLINE bool firmprof_time_before(uint32_t time, uint32_t other)
 {
@@ -54,32 +55,30 @@ FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *cor
 {
     struct firmprof_schedule *schedule = &core->schedule;
     struct firmprof_key *key = &core->key;
-    uint32_t step = schedule->cells * key->cell_ticks;
+    uint32_t start = key->cell_start[0] + schedule->cells * key->cell_ticks;
     if (!FIRMPROF_TRANSPORT_IN_SAMPLER &&
         FIRMPROF_UNLIKELY(schedule->next_ticks != key->cell_ticks)) {
         key->cell_ticks = schedule->next_ticks;
         core->encoder.news |= FIRMPROF_NEWS_CLOCK;
     }
 
-    /* The application gets as long as the sampler took, so that no rate can starve it. Cells that
-     * pass meanwhile are skipped, and not charged to its code. */
+    /* The application gets as long as the sampler took, so that no rate can starve it. */
     uint32_t now = firmprof_schedule_now(core);
-    uint32_t busy = now - schedule->began + schedule->latency;
-    uint32_t pause = FIRMPROF_LONGEST_PAUSE_US * schedule->microsecond;
-    uint32_t earliest = now + (busy < pause ? busy : pause) + 2;
+    uint32_t busy = now - schedule->began + FIRMPROF_UNTIMED_LATENCIES * schedule->latency;
+    uint32_t earliest = now + (busy < schedule->longest_pause ? busy : schedule->longest_pause) + 2;
     key->busy_ticks += busy;
 
-    uint32_t ticks = key->cell_ticks, start = key->cell_start[0] + step;
-    while (FIRMPROF_UNLIKELY(!firmprof_time_before(earliest, start + ticks))) {
-        start += ticks;
-        schedule->skipped += ticks;
+    /* Cells that pass meanwhile are skipped, and not charged to its code. */
+    while (FIRMPROF_UNLIKELY(!firmprof_time_before(earliest, start + key->cell_ticks))) {
+        start += key->cell_ticks;
+        schedule->skipped += key->cell_ticks;
         core->encoder.news |= FIRMPROF_NEWS_CLOCK;
     }
     if (FIRMPROF_UNLIKELY(start < key->cell_start[0]))
         key->cell_start[1]++;
     key->cell_start[0] = start;
 
-    uint32_t moment = start + firmprof_cell_offset(start, ticks, key->seed);
+    uint32_t moment = start + firmprof_cell_offset(start, key->cell_ticks, key->seed);
     schedule->moment = firmprof_time_before(moment, earliest) ? earliest : moment;
     firmprof_schedule_arm(schedule, now);
 }

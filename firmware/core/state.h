@@ -22,7 +22,7 @@ struct firmprof_schedule {
     uint32_t began;      /* when this sample's interrupt came */
     uint32_t period;     /* ticks a cell at the rate asked for */
     uint32_t next_ticks; /* ticks a cell from the next one on */
-    uint32_t microsecond;
+    uint32_t microsecond, longest_pause;
     uint32_t latency; /* the least seen */
     uint32_t cells;   /* that this sample stands for */
     uint32_t skipped; /* with FIRMPROF_NEWS_CLOCK */
@@ -75,6 +75,8 @@ struct firmprof_core {
     firmprof_listener *listener; /* without `running`, it alone gets the samples, as for gprof */
     bool running;
     uint32_t marks;
+    struct firmprof_target target;
+    struct firmprof_range bounds; /* of the stack being walked */
     uint32_t dictionary[1 << FIRMPROF_DICTIONARY_BITS];
     struct firmprof_stack stack;
 #if FIRMPROF_OS_TASKS
@@ -94,7 +96,8 @@ FIRMPROF_INLINE unsigned firmprof_core_number(void)
 #if FIRMPROF_OS_TASKS
 #define FIRMPROF_TASK_OF(core) (&(core)->task)
 #else
-#define FIRMPROF_TASK_OF(core) (&(struct firmprof_task){0, {0, 0}, NULL})
+static const struct firmprof_task firmprof_no_task = {0, {0, 0}, NULL};
+#define FIRMPROF_TASK_OF(core) (&firmprof_no_task)
 #endif
 
 FIRMPROF_INLINE struct firmprof_core *firmprof_this_core(void)

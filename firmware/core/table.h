@@ -16,7 +16,7 @@ FIRMPROF_INLINE const struct firmprof_table *firmprof_table_get(void)
 {
     /* Hides the address, or the compiler would fold reads to the unprepared contents. */
     const struct firmprof_table *table = &firmprof_table.header;
-    __asm__("" : "+r"(table));
+    FIRMPROF_OPAQUE(table);
     return table;
 }
 

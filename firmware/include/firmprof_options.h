@@ -77,7 +77,7 @@
 /* Frames kept a sample, at 8 bytes of RAM each. A deeper stack keeps its inner end and is marked.
  */
 #ifndef FIRMPROF_MAX_DEPTH
-#define FIRMPROF_MAX_DEPTH 96
+#define FIRMPROF_MAX_DEPTH 90
 #endif
 
 /* With an OS: the tasks whose last stack is remembered, and how many outer frames of each, at

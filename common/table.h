@@ -55,6 +55,8 @@ enum {
     FIRMPROF_HOW_UNKNOWN = FIRMPROF_BASE_NONE | 0,   /* nothing could be proved */
     FIRMPROF_HOW_ROOT = FIRMPROF_BASE_NONE | 1,      /* start-up code: there is no caller */
     FIRMPROF_HOW_INTERRUPT = FIRMPROF_BASE_NONE | 2, /* entered by an interrupt, not a call */
+    /* Never returns and has lost its return address; but CFA = SP + 4 * frame_words. */
+    FIRMPROF_HOW_NO_RETURN = FIRMPROF_BASE_NONE | 3,
 
     FIRMPROF_FP_UNCHANGED = 0,
     FIRMPROF_FP_LOST = 15

@@ -1,4 +1,7 @@
+#include <inttypes.h>
+
 #include "image/attributes.h"
+#include "image/patch.h"
 #include "table/table.h"
 
 bool table_block_read(const Image *image, TableBlock *block, GError **error)
@@ -33,6 +36,26 @@ bool table_block_read(const Image *image, TableBlock *block, GError **error)
                           header.cpu,        header.used_bytes != 0,
                           header.used_bytes, {header.identity[0], header.identity[1]}};
     return true;
+}
+
+/* A larger block moves the code after it, which can add veneers and padding. */
+uint32_t table_bytes_to_reserve(const Table *table)
+{
+    uint32_t used = table->packed->used_bytes;
+    return (used + used / 64 + 128 + 63) & ~63u;
+}
+
+bool table_write(const Image *image, const TableBlock *block, const Table *table, GError **error)
+{
+    uint32_t used = table->packed->used_bytes;
+    if (used > block->capacity)
+        return fail(error,
+                    "the unwind table of %s takes %" PRIu32 " bytes, but only %" PRIu64
+                    " are reserved; build again with FIRMPROF_TABLE_BYTES=%" PRIu32,
+                    image->path, used, block->capacity, table_bytes_to_reserve(table));
+    g_autofree uint8_t *bytes = g_malloc0(block->capacity);
+    memcpy(bytes, table->packed, used);
+    return image_patch(image, block->address, bytes, block->capacity, error);
 }
 
 static bool is_windowed(const Image *image)

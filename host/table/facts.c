@@ -81,7 +81,7 @@ static Facts intersect(Facts a, Facts b)
 bool facts_narrow(Facts *facts, Facts other)
 {
     if (facts->kind != other.kind || other.kind < FACTS_SP)
-        return facts->kind == other.kind;
+        return facts->kind == other.kind && facts->words == other.words;
     Facts both = intersect(*facts, other);
     if (both.words != other.words || !facts_give_caller(both) || !both.frame_pointers[0] ||
         !both.frame_pointers[1])
@@ -103,15 +103,15 @@ struct firmprof_rule facts_rule(Facts facts)
     static const uint8_t hows[] = {[FACTS_UNKNOWN] = FIRMPROF_HOW_UNKNOWN,
                                    [FACTS_ROOT] = FIRMPROF_HOW_ROOT,
                                    [FACTS_INTERRUPT] = FIRMPROF_HOW_INTERRUPT,
+                                   [FACTS_NO_RETURN] = FIRMPROF_HOW_NO_RETURN,
                                    [FACTS_MOVED] = FIRMPROF_HOW_UNKNOWN,
                                    [FACTS_SP] = FIRMPROF_BASE_SP,
                                    [FACTS_FP0] = FIRMPROF_BASE_FP0,
                                    [FACTS_FP1] = FIRMPROF_BASE_FP1,
                                    [FACTS_RESUME] = FIRMPROF_BASE_NONE};
-    struct firmprof_rule rule = {.how = hows[facts.kind], .saved_fp = 0xFF};
+    struct firmprof_rule rule = {facts.words, hows[facts.kind], 0xFF};
     if (facts.kind < FACTS_SP)
         return rule;
-    rule.frame_words = facts.words;
     rule.how |= facts.return_slot
                     ? facts.return_slot
                     : (uint8_t)(FIRMPROF_HOW_IN_REGISTER | __builtin_ctz(facts.return_registers));

@@ -9,8 +9,9 @@ typedef enum {
     FACTS_UNKNOWN,
     FACTS_ROOT,
     FACTS_INTERRUPT,
-    FACTS_MOVED, /* unknown, because the code has moved to another stack */
-    FACTS_SP,    /* the CFA is `words` above this register */
+    FACTS_NO_RETURN, /* the return address is gone for good, but `words` lead from SP to the CFA */
+    FACTS_MOVED,     /* unknown, because the code has moved to another stack */
+    FACTS_SP,        /* the CFA is `words` above this register */
     FACTS_FP0,
     FACTS_FP1,
     FACTS_RESUME, /* a helper is about to jump back, after popping `words` */

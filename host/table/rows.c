@@ -88,7 +88,8 @@ GArray *rows_of(const Code *code, const Verdict *verdict)
 void rows_list_gaps(const Code *code, const Verdict *verdict, GArray *gaps)
 {
     for (Run run = {.code = code, .verdict = verdict}; code->isa && next_run(&run);) {
-        if (run.kind != RUN_CODE || run.facts.kind != FACTS_UNKNOWN)
+        if (run.kind != RUN_CODE ||
+            (run.facts.kind != FACTS_UNKNOWN && run.facts.kind != FACTS_NO_RETURN))
             continue;
         const Symbol *function = image_function_at(code->image, run.start);
         if (!function)

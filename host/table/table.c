@@ -118,6 +118,19 @@ Table *table_build(const Image *image, const Image *const *roms, GError **error)
     return table;
 }
 
+Table *table_build_with_roms(const Image *image, char **rom_paths, GError **error)
+{
+    g_autoptr(GPtrArray) roms =
+        g_ptr_array_new_null_terminated(1, (GDestroyNotify)image_free, true);
+    for (; rom_paths && *rom_paths; rom_paths++) {
+        Image *rom = image_open(*rom_paths, error);
+        if (!rom)
+            return NULL;
+        g_ptr_array_add(roms, rom);
+    }
+    return table_build(image, (const Image *const *)roms->pdata, error);
+}
+
 void table_free(Table *table)
 {
     g_free(table->packed);

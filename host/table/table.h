@@ -36,5 +36,13 @@ typedef struct {
  * NULL-terminated list of further images whose code is on the device too. For FIRMPROF_CPU_OTHER
  * and windowed Xtensa the table has regions and RAM, but every rule is FIRMPROF_HOW_UNKNOWN. */
 Table *table_build(const Image *image, const Image *const *roms, GError **error);
+/* The same, with the ROMs as NULL or a NULL-terminated list of files. */
+Table *table_build_with_roms(const Image *image, char **rom_paths, GError **error);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* A FIRMPROF_TABLE_BYTES that will hold the table once the image is linked again with it. */
+uint32_t table_bytes_to_reserve(const Table *table);
+
+/* Fills the block in the image's file. If the table does not fit, says what to reserve instead. */
+bool table_write(const Image *image, const TableBlock *block, const Table *table, GError **error);

@@ -62,13 +62,19 @@ static Facts describe(const Pass *pass, const Fork *fork)
     return facts;
 }
 
+static Facts without_caller(const Routine *routine, Facts facts)
+{
+    if (routine->returns || (facts.kind != FACTS_MOVED && facts.kind != FACTS_SP))
+        return (Facts){.kind = FACTS_UNKNOWN};
+    return facts.kind == FACTS_MOVED ? (Facts){.kind = FACTS_ROOT}
+                                     : (Facts){.kind = FACTS_NO_RETURN, .words = facts.words};
+}
+
 static void record(const Pass *pass, uint32_t start, uint32_t end, Facts facts)
 {
     GArray *spans = pass->analysis->spans;
     if (!facts_give_caller(facts))
-        facts =
-            (Facts){.kind = facts.kind == FACTS_MOVED && !pass->routine->returns ? FACTS_ROOT
-                                                                                 : FACTS_UNKNOWN};
+        facts = without_caller(pass->routine, facts);
     if (spans->len > pass->routine->first_span) {
         FactSpan *last = &g_array_index(spans, FactSpan, spans->len - 1);
         if (last->end == start && last->seeded == pass->block->seeded &&

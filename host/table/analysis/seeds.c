@@ -31,8 +31,8 @@ void seed_entry(Analysis *analysis, Routine *routine)
     const CfiRow *row = cfi_row_at(analysis->cfi, routine->entry);
     Machine machine;
     machine_enter(&machine, isa->register_count, isa->sp);
-    routine->disputed = row && row->cfa_register < isa->register_count && row->cfa_offset >= 0 &&
-                        !seed_agrees(row, &machine);
+    routine->disputed |= row && row->cfa_register < isa->register_count && row->cfa_offset >= 0 &&
+                         !seed_agrees(row, &machine);
     if (routine->in_frame)
         machine_from_row(isa, row, &machine);
     blocks_reach(&(Pass){analysis, routine, routine->work, NULL}, routine->entry, &machine, false);

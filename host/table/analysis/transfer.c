@@ -11,8 +11,8 @@ static void forget_scratch(const Isa *isa, Machine *machine, uint32_t spared)
 
 static Value translate(const Machine *caller, Value value)
 {
-    if (value.kind == VALUE_ENTRY)
-        return caller->r[value.n];
+    if (value.kind == VALUE_ENTRY || value.kind == VALUE_CONSTANT)
+        return value.kind == VALUE_ENTRY ? caller->r[value.n] : value;
     Value address = value_offset(caller->r[caller->sp], value.n);
     return value.kind == VALUE_STACK      ? address
            : value.kind == VALUE_ARGUMENT ? machine_load(caller, address)
@@ -53,6 +53,8 @@ static Routine *callee_at(Pass *pass, Value target, unsigned link, unsigned kind
     Routine *callee = routine_at(analysis, target.n, link, false);
     if (pass->work->describing) {
         Call call = {callee, kind};
+        if (link != analysis->isa->link)
+            routine_at(analysis, target.n, analysis->isa->link, false)->disputed = true;
         g_array_append_val(analysis->calls, call);
     } else if (!callee->done && !callee->work) {
         analysis->wanted = callee;
@@ -102,6 +104,7 @@ static void tail_call(Pass *pass, Value target, const Machine *machine, unsigned
     if (pass->analysis->wanted || pass->work->describing)
         return;
     pass->routine->trap_returns |= callee && callee->trap_returns;
+    pass->routine->overpops |= callee && callee->overpops && kind == CALL_TAIL;
     if (callee && callee->done && !callee->returns)
         return;
     if (kind == CALL_ABANDONING) {
@@ -165,21 +168,45 @@ static const CfiRow *confirmed_row(const Pass *pass, const Step *step)
     return row && seed_agrees(row, step->machine) ? row : NULL;
 }
 
-/* Thumb-1's far jump, or one of libgcc's local subroutines. */
-static bool calls_within_function(const Code *code, const Step *step)
+/* Thumb-1's far jump, one of libgcc's local subroutines, or newlib's `bl` to a label whose code
+ * pops the caller's frame. */
+static bool only_jumps(Analysis *analysis, const Step *step)
 {
-    if (!code->isa->has_modes || step->size != 4 || step->target.kind != VALUE_CONSTANT ||
-        code_flags(code, step->target.n) & (UNIT_SYMBOL | UNIT_DATA))
+    const Code *code = analysis->code;
+    if (!code->isa->has_modes || step->size != 4 || step->target.kind != VALUE_CONSTANT)
         return false;
+    uint8_t flags = code_flags(code, step->target.n);
+    if (flags & (UNIT_FUNCTION | UNIT_DATA))
+        return false;
+    if (flags & UNIT_SYMBOL) {
+        const Routine *label = routine_at(analysis, step->target.n, step->link, false);
+        return label->done && label->overpops;
+    }
     const Symbol *function = image_function_at(code->image, step->address);
     return function && step->target.n - function->address < function->size;
+}
+
+/* libgcc's Arm unwinder rewrites the registers that its assembly wrappers have saved, though
+ * not while it searches for a handler. */
+static bool calls_unwinder(const Code *code, const Step *step, const Routine *callee)
+{
+    const Symbol *target = callee ? image_function_at(code->image, callee->entry) : NULL;
+    if (target && g_str_has_prefix(target->name, "unwind_phase2"))
+        return true;
+    if (!target || !g_str_has_prefix(target->name, "__gnu_Unwind_") ||
+        strstr(target->name, "Backtrace") ||
+        (strstr(target->name, "Raise") && image_symbol(code->image, "unwind_phase2")))
+        return false;
+    const Symbol *caller = image_function_at(code->image, step->address);
+    return caller &&
+           g_str_equal(caller->name + strspn(caller->name, "_"), target->name + strlen("__gnu_"));
 }
 
 static void call(Pass *pass, const Step *step, Facts *facts)
 {
     const Code *code = pass->analysis->code;
     Machine *machine = step->machine;
-    if (calls_within_function(code, step)) {
+    if (only_jumps(pass->analysis, step)) {
         machine_set(machine, step->link, value_constant(step->address + step->size));
         transfer_to(pass, step->target.n, machine, false);
         return;
@@ -188,8 +215,11 @@ static void call(Pass *pass, const Step *step, Facts *facts)
     if (pass->analysis->wanted)
         return;
     bool exact = callee && callee->done && callee->exact;
-    const CfiRow *row = pass->work->describing ? NULL : confirmed_row(pass, step);
+    bool moves_sp = exact && callee->exit.r[machine->sp].n;
+    const CfiRow *row = pass->work->describing || moves_sp ? NULL : confirmed_row(pass, step);
     machine_forget(machine, step->link);
+    if (calls_unwinder(code, step, callee))
+        machine->saved = facts->return_slot = 0;
 
     /* Hand-written code may call into its own middle, with its return address in a register. */
     uint32_t spared = 0;

@@ -18,39 +18,9 @@ const char *text_wide_encoding(const void *start, size_t size)
     return size >= 2 && !memcmp(start, "\xFE\xFF", 2) ? "UTF-16BE" : NULL;
 }
 
-char *text_decode(GBytes *file)
+bool text_hex(const char **at, uint64_t *value)
 {
-    size_t size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    const char *wide = text_wide_encoding(bytes, size);
-    char *text = wide ? g_convert(bytes, (gssize)size, "UTF-8", wide, &(size_t){0}, &size, NULL)
-                      : g_string_free(g_string_new_len(bytes, (gssize)size), FALSE);
-    if (!text)
-        return NULL;
-    for (char *at = text; (at = memchr(at, '\0', size - (size_t)(at - text)));)
-        *at = ' ';
-    if (g_str_has_prefix(text, TEXT_BYTE_ORDER_MARK))
-        memmove(text, text + strlen(TEXT_BYTE_ORDER_MARK), size + 1 - strlen(TEXT_BYTE_ORDER_MARK));
-    return text;
-}
-
-char *text_next_line(char **rest)
-{
-    char *line = *rest;
-    if (!*line)
-        return NULL;
-    char *end = line + strcspn(line, "\r\n");
-    size_t returns = strspn(end, "\r"); /* a terminal's log can have two before the line feed */
-    *rest = end + (end[returns] == '\n' ? returns + 1 : MIN(returns, 1));
-    while (end > line && g_ascii_isspace(end[-1]))
-        end--;
-    *end = '\0';
-    return line;
-}
-
-bool text_hex(char **at, uint64_t *value)
-{
-    char *next = *at;
+    const char *next = *at;
     while (*next == ' ' || *next == '\t')
         next++;
     if (next[0] == '0' && (next[1] == 'x' || next[1] == 'X'))

@@ -1,6 +1,6 @@
 #include "image/debug.h"
 
-#include "image/lines.h"
+#include "image/line_program.h"
 #include "image/scopes.h"
 #include "image/spans.h"
 
@@ -37,7 +37,7 @@ static const char *file_name(Debug *debug, Unit *unit, uint64_t number)
 {
     if (!unit->files) {
         g_autoptr(GPtrArray) paths =
-            lines_files(&unit->program, entry_string(&unit->entry, DW_AT_comp_dir));
+            line_program_files(&unit->program, entry_string(&unit->entry, DW_AT_comp_dir));
         unit->files = g_ptr_array_sized_new(paths->len);
         for (guint i = 0; i < paths->len; i++)
             g_ptr_array_add(unit->files, (char *)names_string(debug->names, paths->pdata[i]));
@@ -137,13 +137,14 @@ static void add_unit(Debug *debug, Dwarf_Die *entry, Dwarf_Die *split)
     g_ptr_array_add(debug->units, unit);
     g_hash_table_insert(debug->unit_by_handle, unit->entry.cu, unit);
     if (!dwarf_hasattr(entry, DW_AT_stmt_list) ||
-        !lines_open(&unit->program, &debug->sections, entry_number(entry, DW_AT_stmt_list)) ||
+        !line_program_open(&unit->program, &debug->sections,
+                           entry_number(entry, DW_AT_stmt_list)) ||
         dwarf_tag(entry) == DW_TAG_type_unit || dwarf_tag(entry) == DW_TAG_partial_unit)
         return;
 
     Sequence sequence = {.unit = unit};
     Cursor code = unit->program.code;
-    while (lines_next_sequence(&unit->program, &code, &sequence.lines, NULL))
+    while (line_program_next_sequence(&unit->program, &code, &sequence.lines, NULL))
         if (sequence.lines.low < sequence.lines.high)
             g_array_append_val(debug->sequences, sequence);
 }
@@ -215,9 +216,10 @@ static SourceFrame position(Debug *debug, Sequence *sequence, uint64_t address)
     if (!sequence->rows) {
         Cursor code = sequence->lines.code;
         sequence->rows = g_array_new(FALSE, FALSE, sizeof(LineRow));
-        lines_next_sequence(&sequence->unit->program, &code, &(LineSequence){0}, sequence->rows);
+        line_program_next_sequence(&sequence->unit->program, &code, &(LineSequence){0},
+                                   sequence->rows);
     }
-    const LineRow *row = lines_row_at(sequence->rows, address);
+    const LineRow *row = line_program_row_at(sequence->rows, address);
     return row ? (SourceFrame){NULL, file_name(debug, sequence->unit, row->file), row->line}
                : (SourceFrame){0};
 }

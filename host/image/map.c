@@ -39,19 +39,28 @@ static void add_input(Parser *parser, const char *section, char *file, uint64_t 
     g_array_append_val(map->placements, placement);
 }
 
+static bool read_number(char **at, uint64_t *value)
+{
+    const char *end = *at;
+    bool found = text_hex(&end, value);
+    *at += end - *at;
+    return found;
+}
+
 static bool read_gnu_number(char **at, uint64_t *value)
 {
     *at += strspn(*at, " \t");
-    return g_str_has_prefix(*at, "0x") && text_hex(at, value);
+    return g_str_has_prefix(*at, "0x") && read_number(at, value);
 }
 
 /* An output section is named in column 0 and an input section in column 1, then come its address,
  * size and file. After a long name these are on the next line. */
-static void parse_gnu(Parser *parser, char *text)
+static void parse_gnu(Parser *parser, Lines *lines)
 {
     const char *name = NULL;
     bool is_input = false;
-    for (char *line; (line = text_next_line(&text));) {
+    for (size_t i = 0; i < lines->count; i++) {
+        char *line = lines->at[i];
         if (!*line)
             continue;
         size_t indent = strspn(line, " \t");
@@ -77,12 +86,13 @@ static void parse_gnu(Parser *parser, char *text)
 
 /* Address, load address, size and alignment; then an output section, or, indented further,
  * FILE:(SECTION). */
-static void parse_lld(Parser *parser, char *text)
+static void parse_lld(Parser *parser, Lines *lines)
 {
-    for (char *line; (line = text_next_line(&text));) {
+    for (size_t i = 0; i < lines->count; i++) {
+        char *line = lines->at[i];
         uint64_t address, size, ignored;
-        if (!text_hex(&line, &address) || !text_hex(&line, &ignored) || !text_hex(&line, &size) ||
-            !text_hex(&line, &ignored))
+        if (!read_number(&line, &address) || !read_number(&line, &ignored) ||
+            !read_number(&line, &size) || !read_number(&line, &ignored))
             continue;
         size_t indent = strspn(line, " ");
         line += indent;
@@ -96,17 +106,25 @@ static void parse_lld(Parser *parser, char *text)
     }
 }
 
-Map *map_parse(char *text)
+static bool is_lld(const Lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (strstr(lines->at[i], " Size Align Out "))
+            return true;
+    return false;
+}
+
+Map *map_parse(Lines *lines)
 {
     Map *map = g_new(Map, 1);
     map->placements = g_array_new(FALSE, FALSE, sizeof(Placement));
     map->outputs = g_array_new(FALSE, FALSE, sizeof(Placement));
     map->spans = spans_new();
     map->strings = g_string_chunk_new(1 << 16);
-    if (strstr(text, " Size Align Out "))
-        parse_lld(&(Parser){map, NULL}, text);
+    if (is_lld(lines))
+        parse_lld(&(Parser){map, NULL}, lines);
     else
-        parse_gnu(&(Parser){map, NULL}, text);
+        parse_gnu(&(Parser){map, NULL}, lines);
     spans_index(map->spans);
     if (!map->placements->len)
         g_clear_pointer(&map, map_free);

@@ -1,6 +1,7 @@
 /* The map file of GNU ld or lld: where each section of each object went. */
 #pragma once
 
+#include "base/lines.h"
 #include "image/image.h"
 
 typedef struct {
@@ -18,8 +19,8 @@ typedef struct {
     GStringChunk *strings;
 } Map;
 
-/* Cuts up `text`. NULL if it is not a map. */
-Map *map_parse(char *text);
+/* Cuts up the lines. NULL if they are not a map. */
+Map *map_parse(Lines *lines);
 void map_free(Map *map);
 
 /* Whether both came from the same link. */

@@ -64,8 +64,8 @@ static bool add_objects(Modules *modules, GBytes *file, const char *path, GError
 
 static bool add_map(Modules *modules, GBytes *file, const char *path)
 {
-    g_autofree char *text = text_decode(file);
-    Map *map = text ? map_parse(text) : NULL;
+    g_autoptr(Lines) lines = lines_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    Map *map = map_parse(lines);
     if (map) {
         modules->last_mapped = module_for(modules, path, NULL, map);
         modules->last_mapped->map = map;
@@ -100,7 +100,7 @@ bool modules_add(Modules *modules, const char *argument, GError **error)
         return add_file(modules, argument, NULL, error);
 
     g_autofree char *path = g_strndup(argument, (size_t)(at - argument));
-    char *rest = (char *)at + 1;
+    const char *rest = at + 1;
     uint64_t address;
     if (!text_hex(&rest, &address) || *rest)
         return fail(error, "'%s' is neither a file nor FILE@ADDRESS with a hexadecimal address",

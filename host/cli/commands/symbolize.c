@@ -65,7 +65,7 @@ static void print_address(Printer *printer, uint64_t address)
 }
 
 /* The first word of `line` that is not an address, or NULL. */
-static char *stray_word(char *line)
+static const char *stray_word(const char *line)
 {
     uint64_t address;
     do
@@ -74,7 +74,7 @@ static char *stray_word(char *line)
     return *line ? line : NULL;
 }
 
-static void print_line(Printer *printer, char *line)
+static void print_line(Printer *printer, const char *line)
 {
     for (uint64_t address; line += strspn(line, " \t\r,"), text_hex(&line, &address);)
         print_address(printer, address);

@@ -1,4 +1,4 @@
-#include "image/lines.h"
+#include "image/line_program.h"
 
 #include <dwarf.h>
 
@@ -31,7 +31,7 @@ static Cursor read_part(Cursor *cursor, uint64_t size)
     return cursor_over(start, start ? size : 0);
 }
 
-bool lines_open(LineProgram *program, const LineSections *sections, uint64_t offset)
+bool line_program_open(LineProgram *program, const LineSections *sections, uint64_t offset)
 {
     *program = (LineProgram){.sections = sections, .offset_size = 4};
     Cursor section = sections->lines;
@@ -133,7 +133,7 @@ static GPtrArray *read_table(const LineProgram *program, Cursor *cursor, const G
     return paths;
 }
 
-GPtrArray *lines_files(const LineProgram *program, const char *directory)
+GPtrArray *line_program_files(const LineProgram *program, const char *directory)
 {
     Cursor cursor = program->tables;
     g_autoptr(GPtrArray) directories = g_ptr_array_new_with_free_func(g_free);
@@ -209,8 +209,8 @@ static int compare_rows(const void *left, const void *right)
     return (a->address > b->address) - (a->address < b->address);
 }
 
-bool lines_next_sequence(const LineProgram *program, Cursor *code, LineSequence *sequence,
-                         GArray *rows)
+bool line_program_next_sequence(const LineProgram *program, Cursor *code, LineSequence *sequence,
+                                GArray *rows)
 {
     *sequence = (LineSequence){.code = *code, .low = UINT64_MAX};
     LineRow row = {0, 1, 1};
@@ -241,7 +241,7 @@ bool lines_next_sequence(const LineProgram *program, Cursor *code, LineSequence 
     return false;
 }
 
-const LineRow *lines_row_at(const GArray *rows, uint64_t address)
+const LineRow *line_program_row_at(const GArray *rows, uint64_t address)
 {
     const LineRow *first = (const LineRow *)rows->data;
     guint low = 0, high = rows->len;

@@ -31,14 +31,14 @@ typedef struct {
 } LineSequence;
 
 /* Reads the header at `offset` in .debug_line. */
-bool lines_open(LineProgram *program, const LineSections *sections, uint64_t offset);
+bool line_program_open(LineProgram *program, const LineSections *sections, uint64_t offset);
 
 /* Paths by file number, some NULL. `directory` is where the compiler ran, or NULL. */
-GPtrArray *lines_files(const LineProgram *program, const char *directory);
+GPtrArray *line_program_files(const LineProgram *program, const char *directory);
 
 /* Runs the next sequence of `code`, and unless `rows` is NULL fills it with LineRow by address. */
-bool lines_next_sequence(const LineProgram *program, Cursor *code, LineSequence *sequence,
-                         GArray *rows);
+bool line_program_next_sequence(const LineProgram *program, Cursor *code, LineSequence *sequence,
+                                GArray *rows);
 
 /* The last row at or below `address`, or NULL. */
-const LineRow *lines_row_at(const GArray *rows, uint64_t address);
+const LineRow *line_program_row_at(const GArray *rows, uint64_t address);

@@ -1,0 +1,196 @@
+/* Folded stacks, one on each line: "main;caller;leaf COUNT". */
+#include <math.h>
+
+#include "base/text.h"
+#include "input/importer.h"
+
+#define INLINED_SUFFIX "_[i]"
+#define MAX_COUNT 1e15 /* whole numbers are exact in a double up to here */
+#define FRACTION_SCALE 1000
+
+/* The length of the text before the number that ends line[0..length), or 0 if none does. */
+static size_t split_count(const char *line, size_t length, double *count)
+{
+    size_t start = length;
+    while (start && (g_ascii_isdigit(line[start - 1]) || line[start - 1] == '.'))
+        start--;
+    size_t end = start;
+    while (end && g_ascii_isspace(line[end - 1]))
+        end--;
+    if (!end || end == start || start == length)
+        return 0;
+    char *parsed;
+    *count = g_ascii_strtod(line + start, &parsed);
+    return parsed == line + length ? end : 0;
+}
+
+/* A blank line, a comment, or a command after a shell's prompt. */
+static bool is_ignored(const char *line)
+{
+    const char *space = strchr(line, ' ');
+    return !*line || *line == '#' ||
+           (space && space > line && space[-1] == '$' &&
+            !memchr(line, ';', (size_t)(space - line)));
+}
+
+typedef struct {
+    size_t first, end; /* the lines from the first stack to the last */
+    size_t stacks, others;
+    bool nested, fractions;
+    bool two_counts; /* every line has one for before a change, and one for after */
+} Survey;
+
+static Survey survey_lines(const Lines *lines)
+{
+    Survey survey = {.two_counts = true};
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->at[i];
+        if (is_ignored(line))
+            continue;
+        double count;
+        size_t length = split_count(line, strlen(line), &count);
+        if (!length) {
+            survey.others++;
+            continue;
+        }
+        survey.first = survey.stacks++ ? survey.first : i;
+        survey.end = i + 1;
+        survey.nested = survey.nested || strchr(line, ';');
+        survey.fractions |= count != floor(count);
+        survey.two_counts = survey.two_counts && split_count(line, length, &count);
+    }
+    return survey;
+}
+
+static bool recognise(Input *input)
+{
+    if (memchr(input->bytes, 0, input->size) && !text_wide_encoding(input->bytes, input->size))
+        return false;
+    Survey survey = survey_lines(input_lines(input));
+    return survey.nested ? survey.others <= survey.stacks + 10 : survey.others < survey.stacks;
+}
+
+/* A frame of the line before, which the next line mostly repeats. */
+typedef struct {
+    size_t end;
+    StackId stack;
+} Step;
+
+typedef struct {
+    Profile *profile;
+    GHashTable *sites; /* by name */
+    GString *name;
+    const char *line;
+    Step *steps;
+    size_t depth;
+} Folder;
+
+/* An inlined function is part of the frame that it was inlined into. */
+static StackId add_inlined(Profile *profile, StackId stack, SiteId inlined)
+{
+    Stack top = *profile_stack(profile, stack);
+    Site site = *profile_site(profile, top.site);
+    Position position = *profile_position(profile, profile_site(profile, inlined)->position);
+    position.outer = site.position;
+    site.position = profile_add_position(profile, position);
+    return profile_add_stack(profile, top.parent, profile_add_site(profile, site));
+}
+
+static StackId add_frame(Folder *folder, StackId stack, const char *name, size_t length)
+{
+    size_t suffix = strlen(INLINED_SUFFIX);
+    bool inlined =
+        stack && length > suffix && !memcmp(name + length - suffix, INLINED_SUFFIX, suffix);
+    g_string_truncate(folder->name, 0);
+    g_string_append_len(folder->name, name, (gssize)(inlined ? length - suffix : length));
+
+    SiteId site = GPOINTER_TO_UINT(g_hash_table_lookup(folder->sites, folder->name->str));
+    if (!site) {
+        site = profile_add_named_site(folder->profile, folder->name->str, NULL, 0);
+        g_hash_table_insert(folder->sites, g_strdup(folder->name->str), GUINT_TO_POINTER(site));
+    }
+    return inlined ? add_inlined(folder->profile, stack, site)
+                   : profile_add_stack(folder->profile, stack, site);
+}
+
+/* The stack that line[0..length) names, or 0 if it is too deep or has no names. */
+static StackId add_stack(Folder *folder, const char *line, size_t length)
+{
+    size_t depth = 0, at = 0;
+    for (; depth < folder->depth; at = folder->steps[depth++].end) {
+        size_t end = folder->steps[depth].end;
+        if (end >= length || line[end] != ';' ||
+            memcmp(line + at, folder->line + at, end - at) != 0)
+            break;
+    }
+    StackId stack = depth ? folder->steps[depth - 1].stack : 0;
+    while (at < length) {
+        const char *separator = memchr(line + at, ';', length - at);
+        size_t end = separator ? (size_t)(separator - line) : length;
+        if (end > at) {
+            if (depth == INPUT_MAX_DEPTH)
+                return 0;
+            stack = add_frame(folder, stack, line + at, end - at);
+            folder->steps[depth++] = (Step){end, stack};
+        }
+        at = end + 1;
+    }
+    folder->line = line;
+    folder->depth = depth;
+    return stack;
+}
+
+static bool add_line(Folder *folder, const char *line, const Survey *survey, GError **error)
+{
+    double count = 0;
+    line += strspn(line, " \t");
+    size_t length = split_count(line, strlen(line), &count);
+    if (!length)
+        return fail(error, "it does not end with a count, as \"main;leaf 12\" does");
+    if (survey->two_counts)
+        length = split_count(line, length, &(double){0});
+    if (count > MAX_COUNT)
+        return fail(error, "its count is above the limit of %g", MAX_COUNT);
+    Context context = {.stack = add_stack(folder, line, length), .end = FIRMPROF_END_ROOT};
+    if (!context.stack)
+        return fail(error, "a stack must have 1 to %d frames", INPUT_MAX_DEPTH);
+
+    Moment moment = {
+        .count = (uint64_t)ceil(count),
+        .weight = (uint64_t)llround(survey->fractions ? count * FRACTION_SCALE : count),
+    };
+    if (moment.weight + folder->profile->total.weight < moment.weight)
+        return fail(error, "the counts so far add up to more than 64 bits hold");
+    if (moment.count) {
+        moment.context = profile_add_context(folder->profile, context);
+        profile_add_moment(folder->profile, &moment);
+    }
+    return true;
+}
+
+static bool load(Input *input, GError **error)
+{
+    const Lines *lines = input_lines(input);
+    Survey survey = survey_lines(lines);
+    Profile *profile = input->profile;
+    profile->facts.unit = profile_string(profile, survey.fractions ? "thousandths" : "samples");
+    if (survey.two_counts)
+        profile_add_note(profile, "Each line has two counts. These are the second, from after.");
+
+    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autofree Step *steps = g_new(Step, INPUT_MAX_DEPTH);
+    Folder folder = {profile, sites, name, NULL, steps, 0};
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->at[i];
+        /* Text may stand above and below the stacks, but a line cut short is not such text. */
+        bool outside = i < survey.first || (i >= survey.end && !strchr(line, ';'));
+        if (!outside && !is_ignored(line) && !add_line(&folder, line, &survey, error)) {
+            g_prefix_error(error, "line %zu: ", i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+const Importer importer_folded = {"folded stacks", RECOGNISED_BY_LOOSE_TEXT, recognise, load};

@@ -100,7 +100,8 @@ static void parse_lld(Parser *parser, Lines *lines)
         if (indent == 1 && !strchr(line, ' ')) {
             add_output(parser, line, address, size);
         } else if (section && g_str_has_suffix(section, ")")) {
-            section[strlen(section) - 1] = *section = '\0';
+            section[strlen(section) - 1] = '\0';
+            *section = '\0';
             add_input(parser, section + 2, line, address, size);
         }
     }

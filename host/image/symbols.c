@@ -48,7 +48,8 @@ static bool place_entry(SymbolEntry *entry, Elf *elf, size_t section_index)
 {
     GElf_Shdr header;
     size_t names;
-    if (!gelf_getshdr(elf_getscn(elf, section_index), &header) || elf_getshdrstrndx(elf, &names))
+    if (!gelf_getshdr(elf_getscn(elf, section_index), &header) || !(header.sh_flags & SHF_ALLOC) ||
+        elf_getshdrstrndx(elf, &names))
         return false;
     entry->section = elf_strptr(elf, names, header.sh_name);
     entry->section_end = header.sh_addr + header.sh_size;

@@ -106,7 +106,11 @@ FIRMPROF_INLINE uint32_t firmprof_dictionary_slot(uint32_t unit, unsigned bits)
 FIRMPROF_INLINE uint32_t firmprof_cell_offset(uint32_t start, uint32_t ticks, uint32_t seed)
 {
     uint32_t fraction = firmprof_check_word(seed, start) * FIRMPROF_MIXER >> 16;
-    return fraction * (ticks >> 16) + (fraction * (ticks & 0xFFFF) >> 16);
+#if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB < 2 || defined(__XTENSA__)
+    return fraction * (ticks >> 16) + (fraction * (ticks & 0xFFFF) >> 16); /* no long multiply */
+#else
+    return (uint32_t)((uint64_t)(fraction << 16) * ticks >> 32);
+#endif
 }
 
 FIRMPROF_INLINE uint8_t *firmprof_put_varint(uint8_t *at, uint32_t value)

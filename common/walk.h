@@ -57,7 +57,7 @@ FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
     struct firmprof_frame *to = stack->frames + joined;
 
     /* Frames that had to be walked again still need not be sent again. */
-    if (FIRMPROF_UNLIKELY(joined + 1 < stack->depth && to->address == fresh->address)) {
+    if (FIRMPROF_UNLIKELY(to->address == fresh->address && joined + 1 < stack->depth)) {
         const struct firmprof_frame *intact = stack->frames + stack->depth - 1;
         if (intact > fresh)
             intact = fresh;
@@ -158,10 +158,11 @@ firmprof_walk_first_changed(const struct firmprof_target *target, struct firmpro
     struct firmprof_frame frame = firmprof_frame_read(old - 1);
     floor->address = ~frame.address;
     floor->sp = frame.sp;
-    do {
+    FIRMPROF_OPAQUE(old);
+    do
         frame = firmprof_frame_read(--old);
-        FIRMPROF_OPAQUE(old);
-    } while (firmprof_target_load(target, frame.sp - 4) == frame.address);
+    while (firmprof_target_load(target, frame.sp - 4) == frame.address);
+    FIRMPROF_OPAQUE(old);
     return old;
 }
 
@@ -195,7 +196,6 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
     FIRMPROF_OPAQUE(old);
     *fresh = frame;
     for (;;) {
-        FIRMPROF_OPAQUE(fresh);
         if (FIRMPROF_UNLIKELY(lookup - code.start >= code.size)) {
             region = firmprof_table_region(table, lookup);
             end = FIRMPROF_END_NO_RULE;
@@ -212,11 +212,11 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
 
         const struct firmprof_rule *rule = firmprof_index_find(index, shift, lookup - code.start);
         if (FIRMPROF_LIKELY(rule->how == FIRMPROF_HOW_PLAIN)) {
-            if (FIRMPROF_UNLIKELY(4u * rule->frame_words > stack_top - frame.sp)) {
+            frame.sp += 4u * rule->frame_words;
+            if (FIRMPROF_UNLIKELY((int32_t)(stack_top - frame.sp) < 0)) {
                 end = FIRMPROF_END_BAD_STACK;
                 break;
             }
-            frame.sp += 4u * rule->frame_words;
             frame.address = firmprof_target_load(target, frame.sp - 4);
             lookup = frame.address - (1u << shift);
         } else {
@@ -249,14 +249,17 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
             old = changed - 1;
         }
 
-        if (FIRMPROF_UNLIKELY(fresh - 1 == old)) {
+        if (FIRMPROF_UNLIKELY(--fresh == old)) {
             if (old == floor) {
                 end = FIRMPROF_END_TOO_DEEP;
+                FIRMPROF_OPAQUE(fresh);
+                fresh++;
                 break;
             }
             old--;
         }
-        *--fresh = frame;
+        FIRMPROF_OPAQUE(fresh);
+        *fresh = frame;
     }
     old = floor;
 

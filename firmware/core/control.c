@@ -9,9 +9,6 @@
 /* Until a sample shows less: longer than any CPU takes to enter an interrupt. */
 #define FIRMPROF_WORST_LATENCY_US 25u
 
-/* The longest that a slow sample, as in a semihosting halt, puts off the next one. */
-#define FIRMPROF_LONGEST_PAUSE_US 500u
-
 FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t rate, uint32_t hz)
 {
     const struct firmprof_table *table = firmprof_table_get();
@@ -53,7 +50,6 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     schedule->due = schedule->began = schedule->cells = 0;
     schedule->period = schedule->next_ticks = core->key.cell_ticks;
     schedule->microsecond = hz / 1000000 + 1;
-    schedule->longest_pause = FIRMPROF_LONGEST_PAUSE_US * schedule->microsecond;
     schedule->latency = FIRMPROF_WORST_LATENCY_US * schedule->microsecond;
     core->marks = 0;
     core->listener = listener;

@@ -4,6 +4,9 @@
  * as the shortest latency. */
 #define FIRMPROF_UNTIMED_LATENCIES 3u
 
+/* The longest that a slow sample, as in a semihosting halt, puts off the next one. */
+#define FIRMPROF_LONGEST_PAUSE_US 500u
+
 FIRMPROF_INLINE bool firmprof_time_before(uint32_t time, uint32_t other)
 {
     return (int32_t)(time - other) < 0;
@@ -51,6 +54,32 @@ FIRMPROF_INLINE bool firmprof_schedule_begin(struct firmprof_core *core)
     return true;
 }
 
+/* Makes `start` the next cell's, and gives the moment in it. */
+FIRMPROF_INLINE uint32_t firmprof_schedule_cell(struct firmprof_key *key, uint32_t start)
+{
+    if (FIRMPROF_UNLIKELY(start < key->cell_start[0]))
+        key->cell_start[1]++;
+    key->cell_start[0] = start;
+    return start + firmprof_cell_offset(start, key->cell_ticks, key->seed);
+}
+
+/* The application gets as long as the sampler took, so that no rate can starve it. Cells that pass
+ * meanwhile are skipped, and not charged to its code. */
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void firmprof_schedule_put_off(struct firmprof_core *core,
+                                                                        uint32_t now, uint32_t busy)
+{
+    struct firmprof_schedule *schedule = &core->schedule;
+    uint32_t pause = FIRMPROF_LONGEST_PAUSE_US * schedule->microsecond;
+    uint32_t earliest = now + (busy < pause ? busy : pause) + 2;
+    uint32_t ticks = core->key.cell_ticks, start = core->key.cell_start[0];
+    for (; !firmprof_time_before(earliest, start + ticks); start += ticks) {
+        schedule->skipped += ticks;
+        core->encoder.news |= FIRMPROF_NEWS_CLOCK;
+    }
+    uint32_t moment = firmprof_schedule_cell(&core->key, start);
+    schedule->moment = firmprof_time_before(moment, earliest) ? earliest : moment;
+}
+
 FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *core)
 {
     struct firmprof_schedule *schedule = &core->schedule;
@@ -62,23 +91,12 @@ FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *cor
         core->encoder.news |= FIRMPROF_NEWS_CLOCK;
     }
 
-    /* The application gets as long as the sampler took, so that no rate can starve it. */
+    uint32_t moment = firmprof_schedule_cell(key, start);
     uint32_t now = firmprof_schedule_now(core);
     uint32_t busy = now - schedule->began + FIRMPROF_UNTIMED_LATENCIES * schedule->latency;
-    uint32_t earliest = now + (busy < schedule->longest_pause ? busy : schedule->longest_pause) + 2;
     key->busy_ticks += busy;
-
-    /* Cells that pass meanwhile are skipped, and not charged to its code. */
-    while (FIRMPROF_UNLIKELY(!firmprof_time_before(earliest, start + key->cell_ticks))) {
-        start += key->cell_ticks;
-        schedule->skipped += key->cell_ticks;
-        core->encoder.news |= FIRMPROF_NEWS_CLOCK;
-    }
-    if (FIRMPROF_UNLIKELY(start < key->cell_start[0]))
-        key->cell_start[1]++;
-    key->cell_start[0] = start;
-
-    uint32_t moment = start + firmprof_cell_offset(start, key->cell_ticks, key->seed);
-    schedule->moment = firmprof_time_before(moment, earliest) ? earliest : moment;
+    schedule->moment = moment;
+    if (FIRMPROF_UNLIKELY((int32_t)(moment - now) <= (int32_t)busy + 1))
+        firmprof_schedule_put_off(core, now, busy);
     firmprof_schedule_arm(schedule, now);
 }

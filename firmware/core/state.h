@@ -22,7 +22,7 @@ struct firmprof_schedule {
     uint32_t began;      /* when this sample's interrupt came */
     uint32_t period;     /* ticks a cell at the rate asked for */
     uint32_t next_ticks; /* ticks a cell from the next one on */
-    uint32_t microsecond, longest_pause;
+    uint32_t microsecond;
     uint32_t latency; /* the least seen */
     uint32_t cells;   /* that this sample stands for */
     uint32_t skipped; /* with FIRMPROF_NEWS_CLOCK */

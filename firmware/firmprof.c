@@ -8,3 +8,7 @@
 #include "core/sampler.c"
 #include "core/schedule.c"
 #include "core/table.c"
+
+#ifdef FIRMPROF_OS_SOURCE
+#include FIRMPROF_OS_SOURCE
+#endif

@@ -1,10 +1,26 @@
-/* What an operating system's port provides. It also defines FIRMPROF_OS_TASKS as 1 if it has tasks.
- * All but firmprof_os_start run in the sampler, above the kernel's locks. */
+/* What an operating system's port provides. It also defines:
+ *   FIRMPROF_OS_TASKS   1 if it has tasks
+ *   FIRMPROF_OS_SOURCE  optionally, a source that is compiled after the core's and sees its state
+ */
 #ifndef FIRMPROF_CONTRACT_OS_H
 #define FIRMPROF_CONTRACT_OS_H
 
 #include "../../common/table.h"
 #include "arch.h"
+
+/* Start and stop sampling the calling core. Provided by the core. */
+static int firmprof_start_core(uint32_t rate);
+static int firmprof_stop_core(void);
+
+/* The work of firmprof_start and firmprof_stop: to call those on each core that the system
+ * schedules, and to see that the rings are drained. They return 0 or an enum firmprof_error. */
+static int firmprof_os_start(uint32_t rate);
+static int firmprof_os_stop(void);
+
+/* The id of the task that calls this with interrupts masked, as the sampler would give it. */
+FIRMPROF_INLINE uint32_t firmprof_os_current_task(void);
+
+/* The rest runs in the sampler, above the kernel's locks. */
 
 struct firmprof_task {
     uint32_t id; /* 0 outside any task: before the scheduler runs, or in a handler */
@@ -12,10 +28,8 @@ struct firmprof_task {
     const void *handle;          /* for the port's own use */
 };
 
-/* Called by firmprof_start before sampling begins. Returns 0 or an enum firmprof_error. */
-FIRMPROF_INLINE int firmprof_os_start(void);
-
-/* Fills in `task`, which starts out zeroed, for the interrupted code. */
+/* Fills in `task`, which starts out zeroed, for the interrupted code. A task that takes over
+ * another's memory must get another id, unless it has the same name too. */
 FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,
                                       struct firmprof_task *task);
 

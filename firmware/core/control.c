@@ -61,22 +61,15 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     return FIRMPROF_OK;
 }
 
-FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_start(uint32_t rate)
+FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_start_core(uint32_t rate)
 {
-    if (!rate)
-        return FIRMPROF_ERROR_RATE;
-    if (!firmprof_transport_open())
-        return FIRMPROF_ERROR_TRANSPORT;
-    int result = firmprof_os_start();
-    if (result == FIRMPROF_OK) {
-        uint32_t mask = firmprof_arch_mask();
-        result = firmprof_begin_run(firmprof_this_core(), rate, NULL);
-        firmprof_arch_unmask(mask);
-    }
+    uint32_t mask = firmprof_arch_mask();
+    int result = firmprof_begin_run(firmprof_this_core(), rate, NULL);
+    firmprof_arch_unmask(mask);
     return result;
 }
 
-FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
+FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_stop_core(void)
 {
     struct firmprof_core *core = firmprof_this_core();
     if (core->running && core->listener)
@@ -91,8 +84,21 @@ FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
         firmprof_drain_with_key(core, FIRMPROF_KEY_STOPPED);
     }
     firmprof_arch_unmask(mask);
-    firmprof_poll();
     return was_running ? FIRMPROF_OK : FIRMPROF_ERROR_NOT_RUNNING;
+}
+
+FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_start(uint32_t rate)
+{
+    if (!rate)
+        return FIRMPROF_ERROR_RATE;
+    return firmprof_transport_open() ? firmprof_os_start(rate) : FIRMPROF_ERROR_TRANSPORT;
+}
+
+FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
+{
+    int result = firmprof_os_stop();
+    firmprof_poll();
+    return result;
 }
 
 FIRMPROF_FUNCTION FIRMPROF_COLD void firmprof_mark(void)

@@ -38,6 +38,7 @@ FIRMPROF_INLINE uint8_t *firmprof_put_key(struct firmprof_core *core, uint8_t *a
     const uint32_t *words = (const uint32_t *)&core->key;
     for (unsigned i = 0; i < FIRMPROF_KEY_WORDS; i++)
         at = firmprof_put_varint(at, words[i]);
+    firmprof_tasks_forget(core);
     core->key.flags &= ~(uint32_t)FIRMPROF_KEY_STARTED;
 
     /* Volatile, or the compiler calls memset, which may be in flash. */
@@ -48,7 +49,6 @@ FIRMPROF_INLINE uint8_t *firmprof_put_key(struct firmprof_core *core, uint8_t *a
     core->encoder.news &= ~(uint32_t)FIRMPROF_NEWS_CLOCK;
     core->schedule.skipped = 0;
     core->encoder.until_key = FIRMPROF_KEY_INTERVAL;
-    firmprof_tasks_forget(core);
     return at;
 }
 

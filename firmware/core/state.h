@@ -6,6 +6,7 @@
 #include "../ports.h"
 #include "ring.h"
 #include "target.h"
+#include "task_slots.h"
 
 #define FIRMPROF_DICTIONARY_BITS (FIRMPROF_OS_TASKS ? 7 : 6)
 
@@ -38,28 +39,6 @@ struct firmprof_encoder {
     uint32_t until_key; /* samples */
     uint32_t close_at;  /* the value of `until_key` at which the open packet has waited enough */
 };
-
-#if FIRMPROF_OS_TASKS
-/* A task's last stack, put aside while other tasks are sampled. */
-struct firmprof_task_slot {
-    uint32_t id;
-    uint32_t top;
-    uint16_t depth, reusable;
-    uint16_t sent_depth;
-    uint8_t end;
-    bool bound; /* the host has been told since the last key */
-    struct firmprof_frame frames[FIRMPROF_TASK_FRAMES];
-};
-
-#define FIRMPROF_NAMED_BITS 5
-
-struct firmprof_tasks {
-    uint32_t current, victim;
-    uint32_t forget; /* the entry of `named` that the next key clears, for a host that joins late */
-    uint32_t named[1 << FIRMPROF_NAMED_BITS];
-    struct firmprof_task_slot slots[FIRMPROF_TASK_SLOTS];
-};
-#endif
 
 struct firmprof_core;
 

@@ -5,12 +5,16 @@
 #include "../../common/table.h"
 #include "../ports.h"
 
-union firmprof_block {
+struct firmprof_block {
     struct firmprof_table header;
-    uint8_t bytes[FIRMPROF_TABLE_BYTES];
+#ifdef FIRMPROF_TABLE_BYTES
+    uint8_t room[FIRMPROF_TABLE_BYTES - sizeof(struct firmprof_table)];
+#else
+    char section[sizeof FIRMPROF_TABLE_SECTION]; /* where `firmprof link` is to put a larger one */
+#endif
 };
 
-extern const union firmprof_block firmprof_table;
+extern const struct firmprof_block firmprof_table;
 
 FIRMPROF_INLINE const struct firmprof_table *firmprof_table_get(void)
 {

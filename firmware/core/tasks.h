@@ -22,57 +22,95 @@ FIRMPROF_INLINE void firmprof_copy_frames(struct firmprof_frame *to,
     }
 }
 
-/* Before the walk: makes `core->stack` the last stack of task `id`. */
-FIRMPROF_INLINE void firmprof_tasks_switch(struct firmprof_core *core, uint32_t id)
+FIRMPROF_INLINE void firmprof_tasks_save(const struct firmprof_core *core,
+                                         struct firmprof_task_slot *slot)
 {
-    struct firmprof_tasks *tasks = &core->tasks;
-    struct firmprof_stack *stack = &core->stack;
-    struct firmprof_task_slot *slot = &tasks->slots[tasks->current];
-    if (slot->id == id)
-        return;
-
+    const struct firmprof_stack *stack = &core->stack;
+    uint32_t depth = firmprof_at_most(stack->depth, FIRMPROF_TASK_FRAMES);
     slot->top = stack->top;
     slot->end = (uint8_t)stack->end;
-    slot->depth = (uint16_t)firmprof_at_most(stack->depth, FIRMPROF_TASK_FRAMES);
+    slot->depth = (uint16_t)depth;
     slot->reusable = (uint16_t)firmprof_at_most(stack->reusable, FIRMPROF_TASK_FRAMES);
     slot->sent_depth = (uint16_t)core->encoder.depth;
-    firmprof_copy_frames(slot->frames, stack->frames, slot->depth);
+    firmprof_copy_frames(slot->frames, stack->frames, depth);
+}
 
-    for (slot = tasks->slots; slot->id != id;) {
-        if (++slot == tasks->slots + FIRMPROF_TASK_SLOTS) {
-            tasks->victim = tasks->victim + 1 == FIRMPROF_TASK_SLOTS ? 0 : tasks->victim + 1;
-            slot = &tasks->slots[tasks->victim];
-            slot->id = id;
-            slot->depth = slot->reusable = 0;
-            slot->bound = false;
-        }
-    }
-    tasks->current = (uint32_t)(slot - tasks->slots);
+FIRMPROF_INLINE void firmprof_tasks_restore(struct firmprof_core *core,
+                                            const struct firmprof_task_slot *slot)
+{
+    struct firmprof_stack *stack = &core->stack;
     stack->top = slot->top;
     stack->end = (enum firmprof_end)slot->end;
     stack->depth = slot->depth;
     stack->reusable = slot->reusable;
     core->encoder.depth = slot->sent_depth;
     firmprof_copy_frames(stack->frames, slot->frames, slot->depth);
+}
+
+/* The slot of task `id`. A task that has none takes another's. */
+FIRMPROF_INLINE uint32_t firmprof_tasks_find(struct firmprof_tasks *tasks, uint32_t id)
+{
+    const uint32_t *found = tasks->ids;
+    tasks->ids[FIRMPROF_TASK_SLOTS] = id;
+    while (*found != id)
+        found++;
+    uint32_t number = (uint32_t)(found - tasks->ids);
+    if (FIRMPROF_UNLIKELY(number == FIRMPROF_TASK_SLOTS)) {
+        number = tasks->victim = tasks->victim + 1 == FIRMPROF_TASK_SLOTS ? 0 : tasks->victim + 1;
+        struct firmprof_task_slot *slot = &tasks->slots[number];
+        tasks->ids[number] = id;
+        slot->depth = slot->reusable = 0;
+        slot->bound = false;
+    }
+    return number;
+}
+
+/* Before the walk: makes `core->stack` the last stack of task `id`. */
+FIRMPROF_INLINE void firmprof_tasks_switch(struct firmprof_core *core, uint32_t id)
+{
+    struct firmprof_tasks *tasks = &core->tasks;
+    if (tasks->ids[tasks->current] == id)
+        return;
+    firmprof_tasks_save(core, &tasks->slots[tasks->current]);
+    uint32_t number = tasks->current = firmprof_tasks_find(tasks, id);
+    struct firmprof_task_slot *slot = &tasks->slots[number];
+    firmprof_tasks_restore(core, slot);
 
     struct firmprof_encoder *encoder = &core->encoder;
-    if (slot->bound && encoder->limit - encoder->at >= 2) {
-        *encoder->at++ = FIRMPROF_RECORD_SWITCH;
-        *encoder->at++ = (uint8_t)tasks->current;
+    uint8_t *at = encoder->at;
+    if (FIRMPROF_LIKELY(slot->bound && encoder->limit - at >= 2)) {
+        encoder->at = at + 2;
+        at[0] = FIRMPROF_RECORD_SWITCH;
+        at[1] = (uint8_t)number;
     } else {
         slot->bound = false;
         encoder->news |= FIRMPROF_NEWS_TASK;
     }
 }
 
-/* At a key. */
+/* At a key. The oldest name is sent again, for a host that joins late or has missed a packet. */
 FIRMPROF_INLINE void firmprof_tasks_forget(struct firmprof_core *core)
 {
     struct firmprof_tasks *tasks = &core->tasks;
     for (unsigned i = 0; i < FIRMPROF_TASK_SLOTS; i++)
         tasks->slots[i].bound = false;
-    tasks->named[tasks->forget++ % (1 << FIRMPROF_NAMED_BITS)] = 0;
     core->encoder.news |= FIRMPROF_NEWS_TASK;
+
+    if (FIRMPROF_TRANSPORT_OVERWRITES || core->key.flags & FIRMPROF_KEY_STARTED)
+        tasks->named_count = 0;
+    if (tasks->named_count) {
+        tasks->named_count--;
+        for (volatile uint32_t *id = tasks->named; id != tasks->named + tasks->named_count; id++)
+            id[0] = id[1];
+    }
+}
+
+FIRMPROF_INLINE bool firmprof_tasks_is_named(const struct firmprof_tasks *tasks, uint32_t id)
+{
+    for (uint32_t i = 0; i < tasks->named_count; i++)
+        if (tasks->named[i] == id)
+            return true;
+    return false;
 }
 
 FIRMPROF_INLINE uint8_t *firmprof_put_task_note(uint8_t *note, const struct firmprof_task *task)
@@ -97,8 +135,7 @@ FIRMPROF_INLINE bool firmprof_tasks_announce(struct firmprof_core *core,
     if (slot->bound)
         return true;
 
-    uint32_t *named = &tasks->named[firmprof_dictionary_slot(task->id, FIRMPROF_NAMED_BITS)];
-    bool unnamed = task->id && *named != task->id;
+    bool unnamed = task->id && !firmprof_tasks_is_named(tasks, task->id);
     size_t note_bytes = unnamed ? 4 + FIRMPROF_VARINT_MAX_BYTES + FIRMPROF_TASK_NAME_BYTES : 0;
     if (!firmprof_packet_reserve(core, 2 + FIRMPROF_VARINT_MAX_BYTES + note_bytes))
         return false;
@@ -106,7 +143,8 @@ FIRMPROF_INLINE bool firmprof_tasks_announce(struct firmprof_core *core,
     uint8_t *at = core->encoder.at;
     if (unnamed) {
         at = firmprof_put_task_note(at, task);
-        *named = task->id;
+        if (tasks->named_count < FIRMPROF_NAMED_TASKS)
+            tasks->named[tasks->named_count++] = task->id;
     }
     *at++ = FIRMPROF_RECORD_BIND;
     *at++ = (uint8_t)tasks->current;

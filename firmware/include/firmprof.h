@@ -24,10 +24,11 @@ enum firmprof_error {
     FIRMPROF_ERROR_UNAVAILABLE = -11 /* the counter is absent or stuck */
 };
 
-/* Samples the calling core `rate` times a second. Returns 0 or an enum firmprof_error. */
+/* Samples the calling core `rate` times a second, or under an SMP kernel every core. Returns 0 or
+ * an enum firmprof_error. */
 int firmprof_start(uint32_t rate);
 
-/* Stops sampling the calling core and flushes. A run that never stops is just as good. */
+/* Stops sampling the same cores and flushes. A run that never stops is just as good. */
 int firmprof_stop(void);
 
 /* Marks the end of one iteration of the application's work, for `firmprof diff`. */

@@ -50,7 +50,13 @@
 #endif
 
 #ifndef FIRMPROF_OS
+#if defined(__NuttX__)
+#define FIRMPROF_OS FIRMPROF_OS_NUTTX
+#elif __has_include("FreeRTOSConfig.h")
+#define FIRMPROF_OS FIRMPROF_OS_FREERTOS
+#else
 #define FIRMPROF_OS FIRMPROF_OS_NONE
+#endif
 #endif
 
 #ifndef FIRMPROF_TRANSPORT
@@ -64,8 +70,8 @@
 #endif
 
 /* Flash kept for the unwind table: about 5% of the code. `firmprof prepare` names the exact need.
- */
-#ifndef FIRMPROF_TABLE_BYTES
+ * A build that links through `firmprof link` defines FIRMPROF_SIZED_BY_LINK and needs no figure. */
+#if !defined(FIRMPROF_TABLE_BYTES) && !defined(FIRMPROF_SIZED_BY_LINK)
 #define FIRMPROF_TABLE_BYTES 16384
 #endif
 

@@ -6,9 +6,19 @@
 
 #define FIRMPROF_OS_TASKS 0
 
-FIRMPROF_INLINE int firmprof_os_start(void)
+FIRMPROF_INLINE int firmprof_os_start(uint32_t rate)
 {
-    return FIRMPROF_OK;
+    return firmprof_start_core(rate);
+}
+
+FIRMPROF_INLINE int firmprof_os_stop(void)
+{
+    return firmprof_stop_core();
+}
+
+FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
+{
+    return 0;
 }
 
 FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,

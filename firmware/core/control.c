@@ -12,6 +12,8 @@
 FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t rate, uint32_t hz)
 {
     const struct firmprof_table *table = firmprof_table_get();
+    /* A run that found the ring full from start to end hands its losses on to this one. */
+    bool unsent = FIRMPROF_RING_FILLS && key->flags & FIRMPROF_KEY_STARTED;
     key->flags = FIRMPROF_COUNTERS_A_SAMPLE << FIRMPROF_KEY_COUNTERS_SHIFT |
                  (FIRMPROF_DICTIONARY_BITS == 7 ? FIRMPROF_KEY_LARGE_DICTIONARY : 0);
     if (table->used_bytes) {
@@ -29,7 +31,9 @@ FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t ra
     key->seed = (uint32_t)(FIRMPROF_SEED)*FIRMPROF_MAX_CORES + firmprof_core_number() + key->taken;
     key->cell_start[0] = key->cell_start[1] = 0;
     key->cell_ticks = hz / rate;
-    key->taken = key->lost = key->busy_ticks = 0;
+    key->busy_ticks = 0;
+    if (!unsent)
+        key->taken = key->lost = 0;
 }
 
 FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate,

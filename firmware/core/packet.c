@@ -1,7 +1,6 @@
 #include "packet.h"
 
 #include "tasks.h"
-#include "throttle.h"
 
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word)
 {
@@ -17,8 +16,8 @@ FIRMPROF_IN_SAMPLER static void firmprof_packet_close(struct firmprof_core *core
         return;
     core->encoder.at = core->encoder.limit = NULL;
 
-    const uint32_t *word = core->ring.slots[core->ring.write_slot];
-    uint8_t *packet = (uint8_t *)core->ring.slots[core->ring.write_slot];
+    uint32_t *word = firmprof_ring_slot(&core->ring);
+    uint8_t *packet = (uint8_t *)word;
     packet[2] = (uint8_t)(end - packet - FIRMPROF_PACKET_HEADER);
     end[0] = end[1] = end[2] = 0;
 
@@ -56,14 +55,11 @@ FIRMPROF_IN_SAMPLER static bool firmprof_packet_open(struct firmprof_core *core)
 {
     struct firmprof_encoder *encoder = &core->encoder;
     firmprof_packet_close(core);
-    uint32_t waiting = firmprof_ring_waiting(&core->ring);
-    if (!FIRMPROF_TRANSPORT_IN_SAMPLER)
-        firmprof_throttle(&core->schedule, waiting);
-    if (waiting == FIRMPROF_RING_SLOTS)
+    if (!firmprof_ring_has_room(&core->ring, core->key.flags & FIRMPROF_KEY_STOPPED))
         return false;
 
-    uint8_t *packet = (uint8_t *)core->ring.slots[core->ring.write_slot];
-    uint32_t sequence = core->ring.written;
+    uint8_t *packet = (uint8_t *)firmprof_ring_slot(&core->ring);
+    uint32_t sequence = firmprof_ring_sequence(&core->ring);
     packet[0] = FIRMPROF_PACKET_MAGIC;
     packet[1] = (uint8_t)(FIRMPROF_STREAM_VERSION << FIRMPROF_PACKET_VERSION_SHIFT |
                           firmprof_core_number());

@@ -85,8 +85,7 @@ FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *cor
     struct firmprof_schedule *schedule = &core->schedule;
     struct firmprof_key *key = &core->key;
     uint32_t start = key->cell_start[0] + schedule->cells * key->cell_ticks;
-    if (!FIRMPROF_TRANSPORT_IN_SAMPLER &&
-        FIRMPROF_UNLIKELY(schedule->next_ticks != key->cell_ticks)) {
+    if (FIRMPROF_RING_FILLS && FIRMPROF_UNLIKELY(schedule->next_ticks != key->cell_ticks)) {
         key->cell_ticks = schedule->next_ticks;
         core->encoder.news |= FIRMPROF_NEWS_CLOCK;
     }

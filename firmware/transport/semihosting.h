@@ -16,6 +16,7 @@
 #endif
 
 #define FIRMPROF_TRANSPORT_IN_SAMPLER 1
+#define FIRMPROF_TRANSPORT_IMMEDIATE 1
 
 enum {
     FIRMPROF_SYS_OPEN = 0x01,
@@ -45,11 +46,11 @@ FIRMPROF_INLINE bool firmprof_transport_open(void)
 }
 
 /* A packet that fails, as when the debugger has left, is dropped: the host counts the gap. */
-FIRMPROF_INLINE bool firmprof_transport_send(const uint8_t *packet, size_t size)
+FIRMPROF_INLINE size_t firmprof_transport_send(const uint8_t *bytes, size_t size)
 {
-    const uint32_t arguments[3] = {(uint32_t)firmprof_host_file, (uint32_t)(uintptr_t)packet, size};
+    const uint32_t arguments[3] = {(uint32_t)firmprof_host_file, (uint32_t)(uintptr_t)bytes, size};
     firmprof_host_call(FIRMPROF_SYS_WRITE, arguments);
-    return true;
+    return size;
 }
 
 #endif

@@ -7,6 +7,7 @@ Decoder *decoder_new(Profile *profile, Resolver *resolver, Modules *modules)
     Decoder *decoder = g_new0(Decoder, 1);
     decoder->profile = profile;
     decoder->resolver = resolver;
+    decoder->sample_limit = UINT64_MAX;
     decoder->image = modules_image(modules);
     decoder->frames = frames_new(profile, resolver, decoder->image);
     decoder->tasks = notes_new_tasks();
@@ -25,6 +26,11 @@ void decoder_free(Decoder *decoder)
     frames_clear(&decoder->frames);
     rows_clear(&decoder->tasks);
     g_free(decoder);
+}
+
+void decoder_limit(Decoder *decoder, uint64_t samples)
+{
+    decoder->sample_limit = samples;
 }
 
 static void forget(Core *core)
@@ -199,7 +205,8 @@ bool decoder_packet(Decoder *decoder, const Packet *packet, GError **error)
     facts->damaged_packets += missed <= INT16_MAX ? missed : 1;
 
     /* Before any key, not even the length of a sample is known. */
-    while (core->run.seen && cursor_left(&payload) && !payload.overrun)
+    while (core->run.seen && cursor_left(&payload) && !payload.overrun &&
+           decoder->profile->total.count < decoder->sample_limit)
         read_record(decoder, core, &payload);
     if (payload.overrun) {
         facts->damaged_packets++;

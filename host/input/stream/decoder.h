@@ -11,6 +11,9 @@ Decoder *decoder_new(Profile *profile, Resolver *resolver, Modules *modules);
 void decoder_free(Decoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decoder, decoder_free)
 
+/* Passes over the rest of a packet once the profile holds this many samples. */
+void decoder_limit(Decoder *decoder, uint64_t samples);
+
 /* Damage and gaps are counted, not errors. Fails on a stream from another build or version. */
 bool decoder_packet(Decoder *decoder, const Packet *packet, GError **error);
 

@@ -78,7 +78,7 @@ static void begin_run(Decoder *decoder, Core *core, const struct firmprof_key *k
 
     *run = (Run){.seen = true, .tick = 1e9 / key->ticks_per_second};
     /* What came before a late start is not lost: it is not part of this capture. */
-    if (key->taken > FIRMPROF_KEY_INTERVAL) {
+    if (key->taken > FIRMPROF_KEY_INTERVAL && !(key->flags & FIRMPROF_KEY_STARTED)) {
         run->cell_start = join_words(key->cell_start);
         run->accounted = key->taken;
         run->key.busy_ticks = key->busy_ticks;

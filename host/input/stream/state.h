@@ -36,6 +36,7 @@ struct Decoder {
     Profile *profile;
     Resolver *resolver;
     const Image *image; /* or NULL */
+    uint64_t sample_limit;
     Frames frames;
     Rows tasks; /* the latest task under each of the device's ids */
     Core cores[FIRMPROF_MAX_CORES];

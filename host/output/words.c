@@ -24,7 +24,7 @@ Words words_share(double share)
 
 Words words_margin(double margin)
 {
-    return words("±%.*f", margin < 0.00095 ? 2 : 1, 100 * margin);
+    return words("±%.1f", MAX(100 * margin, 0.1));
 }
 
 Words words_time(double nanoseconds)

@@ -30,7 +30,7 @@ static void add_options(GOptionContext *options, ReportOptions *report)
          NULL},
         {"limit", 'n', 0, G_OPTION_ARG_INT, &report->limit, "Rows in a table (30); 0 for all", "N"},
         {"min-percent", 0, 0, G_OPTION_ARG_DOUBLE, &report->min_percent,
-         "The smallest branch of the call tree (1)", "P"},
+         "The smallest branch of the call tree", "P"},
         {0},
     };
     g_option_context_add_main_entries(options, entries, NULL);

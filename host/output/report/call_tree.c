@@ -18,6 +18,25 @@ static unsigned shown_depth(const Tree *tree, double least)
     return deepest;
 }
 
+/* As one section among all, the tree is pruned until it is about as long as the others together. */
+static double choose_percent(const Report *report, const Tree *tree)
+{
+    const ReportOptions *options = report->options;
+    if (options->min_percent != AUTOMATIC_PERCENT)
+        return options->min_percent;
+    static const double steps[] = {0.5, 1, 2, 5};
+    size_t step = 0;
+    for (; options->limit && !options->sections[SECTION_TREE] && step + 1 < G_N_ELEMENTS(steps);
+         step++) {
+        uint32_t rows = 0;
+        for (uint32_t id = 1; id < tree->nodes.count; id++)
+            rows += shown(tree, id, (double)tree_node(tree, 0)->total * steps[step] / 100);
+        if (rows / 2 <= (uint32_t)options->limit)
+            break;
+    }
+    return steps[step];
+}
+
 static Words share_of(const Tree *tree, uint64_t value)
 {
     return value ? words_share((double)value / (double)tree_node(tree, 0)->total) : (Words){""};
@@ -26,7 +45,8 @@ static Words share_of(const Tree *tree, uint64_t value)
 void report_tree(Report *report)
 {
     g_autoptr(Tree) tree = tree_new(report->view, TREE_BY_COST);
-    double least = (double)tree_node(tree, 0)->total * report->options->min_percent / 100;
+    double percent = choose_percent(report, tree);
+    double least = (double)tree_node(tree, 0)->total * percent / 100;
     const char *space = shown_depth(tree, least) > ROOMY_DEPTH ? "" : " ";
 
     g_autoptr(Grid) grid = grid_new();
@@ -52,7 +72,6 @@ void report_tree(Report *report)
         }
         g_array_index(lengths, size_t, depth) = rails->len;
     }
-    g_autofree char *title =
-        g_strdup_printf("Call tree, down to %g%% (--min-percent)", report->options->min_percent);
+    g_autofree char *title = g_strdup_printf("Call tree, down to %g%% (--min-percent)", percent);
     report_table(report, title, grid, 0);
 }

@@ -24,7 +24,9 @@ void report_share(const Report *report, Grid *grid, const char *title, const Cos
     }
     grid_cell(grid, title, words_share(cost_share(cost, &view->total, view->metric)));
     if (!report->options->percent)
-        grid_cell(grid, "", words_margin(cost_margin(cost, &view->total, view->metric)));
+        grid_cell(grid, "",
+                  cost->count ? words_margin(cost_margin(cost, &view->total, view->metric))
+                              : (Words){""});
 }
 
 void report_amount(const Report *report, Grid *grid, const Cost *cost)
@@ -95,7 +97,8 @@ static bool read_options(Report *report, GError **error)
     const ReportOptions *options = report->options;
     if (options->limit < 0)
         return fail(error, "--limit takes a number of rows, or 0 for all");
-    if (!(options->min_percent >= 0 && options->min_percent <= 100))
+    if (options->min_percent != AUTOMATIC_PERCENT &&
+        !(options->min_percent >= 0 && options->min_percent <= 100))
         return fail(error, "--min-percent takes a number from 0 to 100");
     if (options->counts && options->percent)
         return fail(error, "give --counts or --percent, not both");

@@ -27,10 +27,8 @@ typedef struct {
     double min_percent; /* of a branch of the call tree */
 } ReportOptions;
 
-#define REPORT_DEFAULTS                                                                            \
-    {                                                                                              \
-        .limit = 30, .min_percent = 1                                                              \
-    }
+#define AUTOMATIC_PERCENT (-G_MAXDOUBLE)
+#define REPORT_DEFAULTS ((ReportOptions){.limit = 30, .min_percent = AUTOMATIC_PERCENT})
 
 /* Writes nothing if it fails. */
 bool report_write(View *view, const ReportOptions *options, FILE *out, GError **error);

@@ -28,8 +28,8 @@ struct firmprof_table {
 };
 
 /* A row is (first code unit within its bucket) << RULE_BITS | rule, and holds until the next. */
-#define FIRMPROF_BUCKET_BITS 7
-#define FIRMPROF_RULE_BITS 9
+#define FIRMPROF_BUCKET_BITS 6
+#define FIRMPROF_RULE_BITS 10
 #define FIRMPROF_RULE_MASK ((1u << FIRMPROF_RULE_BITS) - 1)
 
 /* How to find the caller before an instruction runs. A return address is looked up one code unit

@@ -1,14 +1,15 @@
 #include "encoder.h"
 
-/* With the fixed bytes, a record of this many addresses fits the smallest packet. */
-#define FIRMPROF_FRAMES_A_RECORD 8u
-
 /* The most that the STATE, LATE and CLOCK records take together. */
 #define FIRMPROF_NEWS_BYTES (3 + 5 * FIRMPROF_VARINT_MAX_BYTES)
 
-/* The most that a sample takes besides its addresses: a task switch, its first byte, its counters.
- */
-#define FIRMPROF_SAMPLE_FIXED_BYTES (3 + FIRMPROF_COUNTERS_A_SAMPLE * FIRMPROF_VARINT_MAX_BYTES)
+/* The most that a sample takes if it pushes so many frames. */
+#define FIRMPROF_SAMPLE_BYTES(pushed)                                                              \
+    (1 + ((pushed) + 1) * FIRMPROF_ADDRESS_MAX_BYTES +                                             \
+     FIRMPROF_COUNTERS_A_SAMPLE * FIRMPROF_VARINT_MAX_BYTES)
+
+/* The most that a FRAMES record takes besides its addresses. */
+#define FIRMPROF_FRAMES_BYTES 4
 
 FIRMPROF_INLINE uint8_t *firmprof_put_delta(uint8_t *at, uint32_t unit, uint32_t last)
 {
@@ -53,14 +54,15 @@ FIRMPROF_INLINE uint8_t *firmprof_put_returns(struct firmprof_core *core, uint8_
     return at;
 }
 
-/* Whether the stack's change fits one sample record in the open packet. */
-FIRMPROF_INLINE bool firmprof_sample_fits(const struct firmprof_core *core)
+/* Whether there is nothing to write but one sample record, and room for that. */
+FIRMPROF_INLINE bool firmprof_sample_is_ordinary(const struct firmprof_core *core)
 {
-    uint32_t popped = core->encoder.depth - core->stack.kept,
-             pushed = core->stack.depth - 1 - core->stack.kept;
-    return popped <= FIRMPROF_SAMPLE_MAX_POP && pushed <= FIRMPROF_SAMPLE_MAX_PUSH &&
-           (ptrdiff_t)(FIRMPROF_SAMPLE_FIXED_BYTES + (pushed + 1) * FIRMPROF_ADDRESS_MAX_BYTES) <=
-               core->encoder.limit - core->encoder.at;
+    const struct firmprof_encoder *encoder = &core->encoder;
+    uint32_t pushed = core->stack.depth - 1 - core->stack.kept;
+    return !encoder->news && encoder->next_state == encoder->state &&
+           encoder->depth - core->stack.kept <= FIRMPROF_SAMPLE_MAX_POP &&
+           pushed <= FIRMPROF_SAMPLE_MAX_PUSH &&
+           (ptrdiff_t)FIRMPROF_SAMPLE_BYTES(pushed) <= encoder->limit - encoder->at;
 }
 
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *
@@ -91,65 +93,70 @@ FIRMPROF_INLINE void firmprof_put_news(struct firmprof_core *core)
     encoder->at = at;
 }
 
-/* Everything out of the ordinary: opens packets, announces news, and sends ahead the frames that
- * one record cannot hold. Returns false if the ring is full. */
-FIRMPROF_IN_SAMPLER FIRMPROF_COLD static bool firmprof_encode_preamble(struct firmprof_core *core)
+/* Everything out of the ordinary: opens packets, announces news, and pops what a sample record
+ * cannot. Returns the frames to send ahead in a FRAMES record, or -1 if the ring is full. */
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD static int firmprof_encode_preamble(struct firmprof_core *core)
 {
     struct firmprof_encoder *encoder = &core->encoder;
     struct firmprof_stack *stack = &core->stack;
 
     /* A key can only come here, since no packet is open when one is due. */
     if (!firmprof_packet_reserve(core, FIRMPROF_NEWS_BYTES))
-        return false;
+        return -1;
     firmprof_put_news(core);
     if (!firmprof_tasks_announce(core, FIRMPROF_TASK_OF(core)))
-        return false;
+        return -1;
     if (stack->kept > encoder->depth)
         stack->kept = encoder->depth;
 
-    while (!firmprof_sample_fits(core)) {
-        uint32_t pushed = stack->depth - 1 - stack->kept;
-        if (pushed > FIRMPROF_FRAMES_A_RECORD)
-            pushed = FIRMPROF_FRAMES_A_RECORD;
-        if ((size_t)(encoder->limit - encoder->at) <
-            FIRMPROF_SAMPLE_FIXED_BYTES + (pushed + 1) * FIRMPROF_ADDRESS_MAX_BYTES) {
-            if (!firmprof_packet_open(core))
-                return false;
-            continue;
-        }
-        const struct firmprof_frame *first = stack->frames + stack->kept;
-        uint8_t *at = firmprof_put_pair(encoder->at, FIRMPROF_RECORD_FRAMES, stack->kept, pushed);
-        encoder->at = firmprof_put_returns(core, at, first, first + pushed, &encoder->last_unit);
-        encoder->depth = stack->kept += pushed;
+    uint32_t pushed = stack->depth - 1 - stack->kept;
+    uint32_t ahead = pushed > FIRMPROF_SAMPLE_MAX_PUSH ? FIRMPROF_SAMPLE_MAX_PUSH : 0;
+    if (!firmprof_packet_reserve(core, FIRMPROF_FRAMES_BYTES +
+                                           FIRMPROF_SAMPLE_BYTES(ahead ? ahead : pushed)))
+        return -1;
+    if (ahead || encoder->depth - stack->kept > FIRMPROF_SAMPLE_MAX_POP) {
+        encoder->at = firmprof_put_pair(encoder->at, FIRMPROF_RECORD_FRAMES, stack->kept, ahead);
+        encoder->depth = stack->kept;
     }
-    return true;
+    return (int)ahead;
 }
 
 FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)
 {
     struct firmprof_encoder *encoder = &core->encoder;
-    encoder->next_state |= core->stack.end;
-    if (FIRMPROF_UNLIKELY(encoder->news || encoder->next_state != encoder->state ||
-                          !firmprof_sample_fits(core)) &&
-        !firmprof_encode_preamble(core)) {
-        core->key.taken++;
-        core->key.lost++;
-        encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;
-        encoder->until_key = 0;
-        return;
+    struct firmprof_stack *stack = &core->stack;
+    encoder->next_state |= stack->end;
+    for (;;) {
+        int ahead =
+            FIRMPROF_LIKELY(firmprof_sample_is_ordinary(core)) ? 0 : firmprof_encode_preamble(core);
+        if (FIRMPROF_UNLIKELY(ahead < 0)) {
+            core->key.lost++;
+            encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;
+            encoder->until_key = 0;
+            break;
+        }
+
+        uint32_t kept = stack->kept, depth = stack->depth - 1, last = encoder->last_unit;
+        uint8_t *at = encoder->at;
+        if (FIRMPROF_UNLIKELY(ahead))
+            stack->kept = depth = kept + (uint32_t)ahead;
+        else
+            *at++ = (uint8_t)((encoder->depth - kept) << 4 | (depth - kept));
+        encoder->depth = depth;
+        const struct firmprof_frame *end = stack->frames + depth;
+        at = firmprof_put_returns(core, at, stack->frames + kept, end, &last);
+        if (FIRMPROF_UNLIKELY(ahead)) {
+            encoder->at = at;
+            encoder->last_unit = last;
+            continue;
+        }
+
+        encoder->last_unit = end->address >> firmprof_cpu_shift(FIRMPROF_CPU);
+        at = firmprof_put_delta(at, encoder->last_unit, last);
+        encoder->at = firmprof_sample_counters_put(core, at);
+        if (FIRMPROF_UNLIKELY(--encoder->until_key <= encoder->close_at))
+            firmprof_packet_close(core);
+        break;
     }
-
-    uint32_t kept = core->stack.kept, returns = core->stack.depth - 1, last = encoder->last_unit;
-    const struct firmprof_frame *pc = core->stack.frames + returns;
-    uint8_t *at = encoder->at;
-    *at++ = (uint8_t)((encoder->depth - kept) << 4 | (returns - kept));
-    encoder->depth = returns;
-    at = firmprof_put_returns(core, at, core->stack.frames + kept, pc, &last);
-    encoder->last_unit = pc->address >> firmprof_cpu_shift(FIRMPROF_CPU);
-    at = firmprof_put_delta(at, encoder->last_unit, last);
-    encoder->at = firmprof_sample_counters_put(core, at);
-
     core->key.taken++;
-    if (FIRMPROF_UNLIKELY(--encoder->until_key <= encoder->close_at))
-        firmprof_packet_close(core);
 }

@@ -64,7 +64,7 @@ FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core
 FIRMPROF_INLINE void firmprof_record(struct firmprof_core *core,
                                      const struct firmprof_registers *registers)
 {
-    core->target.registers = registers;
+    (void)registers;
 #if FIRMPROF_OS_TASKS
     core->target.task = &core->task;
     core->task = (struct firmprof_task){0, {0, 0}, NULL};
@@ -80,11 +80,12 @@ FIRMPROF_IN_SAMPLER __attribute__((used)) void
 firmprof_sample(const struct firmprof_registers *registers)
 {
     struct firmprof_core *core = firmprof_this_core();
+    core->target.registers = registers;
     if (!firmprof_schedule_begin(core))
         return;
     if (FIRMPROF_UNLIKELY(core->listener))
-        core->listener(core, registers);
+        core->listener(core, core->target.registers);
     else
-        firmprof_record(core, registers);
+        firmprof_record(core, core->target.registers);
     firmprof_schedule_next(core);
 }

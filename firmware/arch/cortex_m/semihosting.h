@@ -13,40 +13,37 @@
 #define FIRMPROF_DEBUGGER_ATTACHED 0
 #endif
 
-__attribute__((used)) uint32_t firmprof_application_vectors;
+static volatile uint32_t firmprof_application_vectors;
 
-/* A vector table for the length of one call, with interrupts masked. Its HardFault handler steps
- * over the `bkpt`, making the call return -1; an NMI goes on to the application's handler. */
-FIRMPROF_FUNCTION
-    __attribute__((naked, used, aligned(256), section(FIRMPROF_SAMPLER_SECTION ".guard"))) void
-    firmprof_guard_vectors(void)
+FIRMPROF_IN_SAMPLER static void firmprof_guard_nmi(void)
 {
-    /* clang-format off */
-    __asm__ volatile(
-        ".syntax unified\n"
-        ".word 0, 0, 1f + 1, 2f + 1\n"
-        "1:\n"
-        "ldr   r0, =firmprof_application_vectors\n"
-        "ldr   r0, [r0]\n"
-        "ldr   r0, [r0, #8]\n"
-        "bx    r0\n"
-        "2:\n"
-        "mrs   r0, msp\n"
-        "mov   r1, lr\n"
-        "lsls  r1, r1, #29\n"
-        "bpl   3f\n"
-        "mrs   r0, psp\n"
-        "3:\n"
-        "ldr   r1, [r0, #24]\n"
-        "adds  r1, #2\n"
-        "str   r1, [r0, #24]\n"
-        "movs  r1, #0\n"
-        "mvns  r1, r1\n"
-        "str   r1, [r0]\n"
-        "bx    lr\n"
-        ".ltorg\n");
-    /* clang-format on */
+    ((void (*)(void))(uintptr_t)FIRMPROF_REGISTER(firmprof_application_vectors + 8))();
 }
+
+/* Steps over the `bkpt`, and makes the call return -1. */
+FIRMPROF_IN_SAMPLER __attribute__((naked)) static void firmprof_guard_fault(void)
+{
+    __asm__ volatile(".syntax unified\n"
+                     "mrs   r0, msp\n"
+                     "mov   r1, lr\n"
+                     "lsls  r1, r1, #29\n"
+                     "bpl   1f\n"
+                     "mrs   r0, psp\n"
+                     "1:\n"
+                     "ldr   r1, [r0, #24]\n"
+                     "adds  r1, #2\n"
+                     "str   r1, [r0, #24]\n"
+                     "movs  r1, #0\n"
+                     "mvns  r1, r1\n"
+                     "str   r1, [r0]\n"
+                     "bx    lr\n");
+}
+
+/* The vector table for the length of one call, with interrupts masked. */
+__attribute__((aligned(256),
+               section(FIRMPROF_TABLE_SECTION
+                       ".guard"))) static void (*const firmprof_guard_vectors[4])(void) = {
+    NULL, NULL, firmprof_guard_nmi, firmprof_guard_fault};
 
 FIRMPROF_INLINE int32_t firmprof_semihost_trap(uint32_t operation, const void *arguments)
 {
@@ -66,7 +63,7 @@ FIRMPROF_INLINE int32_t firmprof_semihost(uint32_t operation, const void *argume
 
     int32_t answer = -1;
     uint32_t mask = firmprof_arch_mask();
-    uint32_t vectors = FIRMPROF_VTOR, guard = (uint32_t)(uintptr_t)firmprof_guard_vectors & ~1u;
+    uint32_t vectors = FIRMPROF_VTOR, guard = (uint32_t)(uintptr_t)firmprof_guard_vectors;
     firmprof_application_vectors = vectors;
     FIRMPROF_VTOR = guard;
     if (FIRMPROF_VTOR == guard)

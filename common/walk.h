@@ -128,6 +128,7 @@ firmprof_walk_irregular(struct firmprof_stack *stack, const struct firmprof_targ
     if (cfa - fresh->sp > stack->top - fresh->sp || cfa % 4)
         return FIRMPROF_END_BAD_STACK;
 
+    stack->barrier = fresh;
     if (!(how & FIRMPROF_HOW_IN_REGISTER)) {
         if (4 * operand - 1 >= cfa - fresh->sp)
             return FIRMPROF_END_BAD_STACK;
@@ -142,7 +143,6 @@ firmprof_walk_irregular(struct firmprof_stack *stack, const struct firmprof_targ
     }
     stack->caller.sp = cfa;
     stack->last_how = (uint8_t)how;
-    stack->barrier = fresh;
     return FIRMPROF_END_COUNT;
 }
 
@@ -213,7 +213,7 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
         const struct firmprof_rule *rule = firmprof_index_find(index, shift, lookup - code.start);
         if (FIRMPROF_LIKELY(rule->how == FIRMPROF_HOW_PLAIN)) {
             frame.sp += 4u * rule->frame_words;
-            if (FIRMPROF_UNLIKELY((int32_t)(stack_top - frame.sp) < 0)) {
+            if (FIRMPROF_UNLIKELY((int32_t)(stack_top - frame.sp) < 0 || !rule->frame_words)) {
                 end = FIRMPROF_END_BAD_STACK;
                 break;
             }

@@ -171,7 +171,7 @@ static void sound_stacks_are_recovered(void **state)
 }
 
 /* The loads check their own bounds and number. What a walk takes over from the one before must
- * add no frame of its own, and what it says it kept must be as it was. */
+ * not change its result, and what it says it kept must be as it was. */
 static void corrupt_stacks_are_survived(void **state)
 {
     (void)state;
@@ -193,14 +193,9 @@ static void corrupt_stacks_are_survived(void **state)
         struct firmprof_stack before = reusing, afresh = {0};
         walk(&afresh, &target, &program);
         walk(&reusing, &target, &program);
-        /* An incomplete stack may end, for want of a rule, where the one before did. */
-        if (reusing.end != FIRMPROF_END_NO_RULE) {
-            assert_int_equal(reusing.end, afresh.end);
-            assert_int_equal(reusing.depth, afresh.depth);
-        }
-        assert_in_range(reusing.depth, 1, afresh.depth);
-        assert_memory_equal(reusing.frames, afresh.frames + afresh.depth - reusing.depth,
-                            reusing.depth * sizeof *afresh.frames);
+        assert_int_equal(reusing.end, afresh.end);
+        assert_int_equal(reusing.depth, afresh.depth);
+        assert_memory_equal(reusing.frames, afresh.frames, afresh.depth * sizeof *afresh.frames);
         for (unsigned i = 0; i < reusing.kept; i++)
             assert_int_equal(reusing.frames[i].address, before.frames[i].address);
         ends[reusing.end]++;

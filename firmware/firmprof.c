@@ -9,6 +9,14 @@
 #include "core/schedule.c"
 #include "core/table.c"
 
+#if FIRMPROF_CALL_SLOTS
+#include "core/arcs.c"
+#include "core/calls.c"
+#include "core/gmon.c"
+#include "core/hooks.c"
+#include "core/spill.c"
+#endif
+
 #ifdef FIRMPROF_OS_SOURCE
 #include FIRMPROF_OS_SOURCE
 #endif

@@ -41,6 +41,7 @@ void firmprof_timer_interrupt(void);
 }
 #endif
 
+#include "firmprof_calls.h"
 #include "firmprof_link.h"
 
 #endif

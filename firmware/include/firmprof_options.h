@@ -95,6 +95,17 @@
 #define FIRMPROF_TASK_FRAMES 20
 #endif
 
+/* Pairs of call site and callee that a core counts at once, at 13 bytes of RAM each, or 17 with
+ * -finstrument-functions. Only an image with instrumented code has them. 0 leaves out the hooks. */
+#ifndef FIRMPROF_CALL_SLOTS
+#define FIRMPROF_CALL_SLOTS 1024
+#endif
+
+/* How long a counting hook waits for a link that does not move, before it gives up on counts. */
+#ifndef FIRMPROF_CALL_WAIT_MS
+#define FIRMPROF_CALL_WAIT_MS 500
+#endif
+
 /* 1: each sample carries the cycles and instructions since the last. */
 #ifndef FIRMPROF_SAMPLE_COUNTERS
 #define FIRMPROF_SAMPLE_COUNTERS 0
@@ -118,6 +129,12 @@
 #endif
 #if FIRMPROF_MAX_DEPTH < 2 || FIRMPROF_MAX_DEPTH > 4096
 #error "FIRMPROF_MAX_DEPTH must be from 2 to 4096"
+#endif
+#if FIRMPROF_CALL_SLOTS & (FIRMPROF_CALL_SLOTS - 1) || FIRMPROF_CALL_SLOTS & 15
+#error "FIRMPROF_CALL_SLOTS must be 0, or a power of two from 16"
+#endif
+#if FIRMPROF_CALL_WAIT_MS < 0 || FIRMPROF_CALL_WAIT_MS > 10000
+#error "FIRMPROF_CALL_WAIT_MS must be from 0 to 10000"
 #endif
 #if FIRMPROF_CORES < 1 || FIRMPROF_CORES > 8
 #error "FIRMPROF_CORES must be from 1 to 8"

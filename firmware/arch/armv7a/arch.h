@@ -6,6 +6,7 @@
 
 #define FIRMPROF_CPU FIRMPROF_CPU_ARMV7A
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_ARM_GENERIC
+#define FIRMPROF_ARCH_MCOUNT "../arch/armv7a/mcount.h"
 #define FIRMPROF_ARCH_SEMIHOSTING "../arch/armv7a/semihosting.h"
 
 /* r0 to r15, with the SP and LR of the interrupted mode. */

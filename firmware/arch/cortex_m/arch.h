@@ -7,6 +7,7 @@
 
 #define FIRMPROF_CPU FIRMPROF_CPU_CORTEX_M
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_SYSTICK
+#define FIRMPROF_ARCH_MCOUNT "../arch/cortex_m/mcount.h"
 #define FIRMPROF_ARCH_SEMIHOSTING "../arch/cortex_m/semihosting.h"
 
 #if FIRMPROF_CORES > 1 && !defined(FIRMPROF_CORE_NUMBER)

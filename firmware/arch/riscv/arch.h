@@ -7,6 +7,7 @@
 
 #define FIRMPROF_CPU FIRMPROF_CPU_RISCV
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_RISCV
+#define FIRMPROF_ARCH_MCOUNT "../arch/riscv/mcount.h"
 #define FIRMPROF_ARCH_SEMIHOSTING "../arch/riscv/semihosting.h"
 
 /* The calling core, if the harts are not numbered from 0. */

@@ -231,7 +231,7 @@ bool decoder_finish(Decoder *decoder, GError **error)
     const Profile *profile = decoder->profile;
     bool seen = false;
     for (Core *core = decoder->cores; core != decoder->cores + FIRMPROF_MAX_CORES; core++) {
-        key_count_lost(decoder, core, core->undecoded, core->run.cell_start);
+        key_end_run(decoder, core);
         seen |= core->run.seen;
     }
     if (profile->total.count || profile->arcs.count > 1 || profile->counter_runs.count > 1)

@@ -71,10 +71,8 @@ static void begin_run(Decoder *decoder, Core *core, const struct firmprof_key *k
 {
     Facts *facts = &decoder->profile->facts;
     Run *run = &core->run;
-    if (run->seen && !(run->key.flags & FIRMPROF_KEY_STOPPED)) {
-        key_count_lost(decoder, core, core->undecoded, run->cell_start);
-        facts->resets++;
-    }
+    key_end_run(decoder, core);
+    facts->resets += run->seen && !(run->key.flags & FIRMPROF_KEY_STOPPED);
 
     *run = (Run){.seen = true, .tick = 1e9 / key->ticks_per_second};
     /* What came before a late start is not lost: it is not part of this capture. */
@@ -82,8 +80,18 @@ static void begin_run(Decoder *decoder, Core *core, const struct firmprof_key *k
         run->cell_start = join_words(key->cell_start);
         run->accounted = key->taken;
         run->key.busy_ticks = key->busy_ticks;
+        run->calls.joined = true;
     }
     run->origin = (double)facts->duration - (double)run->cell_start * run->tick;
+}
+
+void key_end_run(Decoder *decoder, Core *core)
+{
+    const Run *run = &core->run;
+    if (!run->seen)
+        return;
+    key_count_lost(decoder, core, core->undecoded, run->cell_start);
+    calls_end_run(&decoder->frames, &run->calls, run->key.flags & FIRMPROF_KEY_STOPPED);
 }
 
 void key_count_lost(Decoder *decoder, Core *core, uint64_t count, uint64_t until_ticks)

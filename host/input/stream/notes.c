@@ -66,6 +66,9 @@ void note_decode(Decoder *decoder, Core *core, unsigned kind, Cursor note)
         if (core->in_step)
             decode_mark(decoder, &core->run, note);
         break;
+    case FIRMPROF_NOTE_CALLS:
+        calls_decode(&decoder->frames, &core->run.calls, note);
+        break;
     default: /* from a later version */
         break;
     }

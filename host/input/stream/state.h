@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/stream.h"
+#include "input/stream/calls.h"
 #include "input/stream/decoder.h"
 #include "input/stream/frames.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     uint32_t accounted; /* the device's count of samples, as far as received or given up on */
     uint32_t next_mark;
     bool marked;
+    CallCounts calls;
 } Run;
 
 /* A mirror of one core's encoder. */
@@ -49,6 +51,7 @@ static inline uint64_t run_time(const Run *run, uint64_t ticks)
 
 /* keys.c. A malformed key sets payload->overrun. */
 bool key_decode(Decoder *decoder, Core *core, Cursor *payload, GError **error);
+void key_end_run(Decoder *decoder, Core *core);
 void key_count_lost(Decoder *decoder, Core *core, uint64_t count, uint64_t until_ticks);
 
 /* notes.c */

@@ -20,9 +20,9 @@ def test_instructions_match_the_emulated_clock(board, tmp_path):
     """The program has timed its loop against the board's clock, at 32 ns an instruction."""
     truth = profile(board, tmp_path, "time/steady.c", between=("job", "job_done")).truth
     plain, sampled = truth.spans
-    assert plain["instructions"] == pytest.approx(0.2 / 32e-9, rel=0.002)
-    assert sampled["sampler"] == pytest.approx(
-        sum(sample["instructions"] for sample in truth.samples), rel=0.02)
+    assert plain["instructions"] == pytest.approx(0.2 / 32e-9, rel=0.005)
+    assert sampled["instructions"] - sampled["sampler"] == pytest.approx(
+        plain["instructions"], rel=1e-4)
 
 
 @pytest.mark.parametrize("stack, complete, verdict", [

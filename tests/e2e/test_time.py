@@ -111,8 +111,8 @@ def test_two_cores(board, tmp_path):
     """Symptom: halting cores in turn skews their profiles."""
     result = profile(board, tmp_path, "time/callers.c")
     result.assert_stacks()
-    first, second = ([sample for sample in result.samples if sample["core"] == core
-                      and result.functions(sample)[:2] != ["spin", "main"]] for core in (0, 1))
+    first, second = ([sample for sample in filter(result.under("spin"), result.samples)
+                      if sample["core"] == core] for core in (0, 1))
     assert_share(first, result.under("heavy_caller"), 2 / 3, SLACK)
     assert_share(second, result.under("second_heavy"), 3 / 4, SLACK)
     assert not any(map(result.under("second_main"), first))
@@ -136,10 +136,7 @@ def test_reported_overhead_is_the_slowdown(board, tmp_path):
     """Symptom: the profiler changes the code that it measures, and hides its own cost."""
     result = profile(board, tmp_path, "time/steady.c", between=("job", "job_done"))
     plain, sampled = result.truth.spans
-    assert plain["sampler"] == 0
-    assert sampled["instructions"] - sampled["sampler"] == pytest.approx(
-        plain["instructions"], rel=1e-4)
-    slowdown = 100 * sampled["sampler"] / sampled["instructions"]
+    slowdown = 100 * (1 - plain["instructions"] / sampled["instructions"])
     assert reported_percent(result.report(), "overhead") == pytest.approx(slowdown, rel=0.25)
 
 

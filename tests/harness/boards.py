@@ -51,7 +51,7 @@ class Run:
 
     @cached_property
     def grade(self):
-        return grading.grade(self.samples, self.truth.samples)
+        return grading.grade(self.samples, self.truth.samples, self.symbols)
 
     def report(self, *arguments):
         return program.firmprof("report", self.fprof, *arguments).stdout
@@ -70,7 +70,7 @@ class Run:
         self.grade.check(self.symbols, exact, at_least, excused)
 
 
-def run(board, elf, capture=None, qemu=(), truth=True, status=0, timeout=120, **options):
+def run(board, elf, capture=None, qemu=(), truth=True, status=0, timeout=60, **options):
     """Runs `elf` until main returns `status`. The options are those of `reference.arguments`."""
     elf = Path(elf)
     capture = Path(capture or elf.with_suffix(".capture"))

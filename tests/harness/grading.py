@@ -37,16 +37,22 @@ def _describe(pairs, symbols):
     return "\n".join(f"{count} of\n{case}" for case, count in cases.most_common(4))
 
 
-def _verdict(sample, true):
+def verdict(sample, true, symbols=None):
+    if true is None:
+        return "wrong"
     stack = sample["stack"]
-    if true is None or stack != true["stack"][:len(stack)]:
+    if symbols and symbols.name(stack[0]).startswith("__gnu_thumb1_case_"):
+        # A switch helper replaces its return address with that of the chosen case.
+        if symbols.stack(stack[:2]) == symbols.stack(true["stack"][:2]):
+            stack = [stack[0], true["stack"][1], *stack[2:]]
+    if stack != true["stack"][:len(stack)]:
         return "wrong"
     if not sample["complete"]:
         return "incomplete"
     return "exact" if stack == true["stack"] else "wrong"
 
 
-def grade(samples, true_samples):
+def grade(samples, true_samples, symbols=None):
     """Exact: marked complete, and equal to the true stack. Incomplete: marked so, and the inner
     part of it. Anything else is wrong, as is a PC that the sampler never interrupted."""
     result, cores, positions = Grade(), defaultdict(list), Counter()
@@ -60,11 +66,12 @@ def grade(samples, true_samples):
         # Only as many entries as left no sample may be passed over.
         start = positions[core]
         window = cores[core][start:start + max(spare[core], 0) + 1]
-        skipped = next((i for i, true in enumerate(window) if _verdict(sample, true) != "wrong"), 0)
+        skipped = next((i for i, true in enumerate(window)
+                        if verdict(sample, true, symbols) != "wrong"), 0)
         true = window[skipped] if window else None
         positions[core] += skipped + 1
         spare[core] -= skipped
-        getattr(result, _verdict(sample, true)).append((sample, true))
+        getattr(result, verdict(sample, true, symbols)).append((sample, true))
     result.unrecorded = len(true_samples) - len(samples)
     return result
 

@@ -27,12 +27,7 @@ def grade_every_instruction(board, elf, **options):
     grade = grading.Grade()
     for line, true in zip(lines, truths):
         end, *stack = map(int, line.split())
-        if result.symbols.stack(stack[:1])[0].startswith("__gnu_thumb1_case_"):
-            # A switch helper overwrites its return address with that of the chosen case.
-            names = result.symbols.stack
-            if names(stack) == names(true["stack"]):
-                stack[1] = true["stack"][1]
         walked = {"stack": stack, "end": ENDS[end], "complete": end < 2}
-        verdict = grading._verdict(walked, true)
+        verdict = grading.verdict(walked, true, result.symbols)
         getattr(grade, verdict).append((walked, true))
     return result, grade

@@ -217,14 +217,6 @@ static void follow_vectors(Core *core, const Block *block, uint32_t sp)
         handler_enter(core, to.address, sp, 0);
 }
 
-static bool in_sampler(const Core *core)
-{
-    for (unsigned level = core->level; level; level--)
-        if (core->levels[level]->is_sampler)
-            return true;
-    return false;
-}
-
 /* A block stops early at an access to a device or at an exception. */
 void core_finish(void)
 {
@@ -237,7 +229,7 @@ void core_finish(void)
     context->last = block->instructions[ran - 1];
     context->last_decoded = ran == block->length ? block->last : (Decoded){FLOW_OTHER, 0};
     core->instructions += ran;
-    log_run(block, ran, context, in_sampler(core));
+    log_run(block, ran, context);
 }
 
 void core_run_block(unsigned index, void *data)
@@ -252,7 +244,7 @@ void core_run_block(unsigned index, void *data)
         core->levels[0] = thread_new();
     }
     if (!block->last.size) {
-        block->last = cpu_decode(core->cpu, block->last_encoding);
+        block->last = cpu_decode(core->cpu, block->last_encoding, block->previous_encoding);
         block->is_vector = !cpu_numbers_exceptions() && cpu_at_vector(core->cpu, to.address);
     }
     uint32_t sp = cpu_sp(core->cpu);

@@ -124,12 +124,12 @@ static Decoded decode_xtensa(uint32_t word)
     return (Decoded){returns ? FLOW_EXCEPTION_RETURN : FLOW_OTHER, 3};
 }
 
-Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding)
+Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding, uint32_t previous)
 {
     if (family == CORTEX_M || (family == ARMV7A && gdb_register(cpu, ARM_STATUS) & 0x20))
         return decode_thumb(encoding);
-    if (family == ARMV7A)
-        return (Decoded){decode_arm(encoding), 4};
+    if (family == ARMV7A) /* any branch after `mov lr, pc` is a call */
+        return (Decoded){previous == 0xE1A0E00F ? FLOW_CALL : decode_arm(encoding), 4};
     return family == RISCV ? decode_riscv(encoding) : decode_xtensa(encoding);
 }
 

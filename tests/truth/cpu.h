@@ -22,8 +22,8 @@ unsigned cpu_register_count(void);
 uint32_t cpu_register(QemuCpu *cpu, unsigned number);
 uint32_t cpu_sp(QemuCpu *cpu);
 
-/* Decodes an instruction of the block that `cpu` is about to run. */
-Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding);
+/* Decodes the last instruction of the block that `cpu` is about to run. */
+Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding, uint32_t previous);
 
 /* Cortex-M has no vector code and no return instruction: it numbers the active exception. */
 bool cpu_numbers_exceptions(void);

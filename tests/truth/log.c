@@ -40,6 +40,7 @@ static void begin_stack(const char *kind, const Context *context, uint32_t pc)
 
 void log_sample(const Sample *sample, const Context *interrupted, uint32_t pc)
 {
+    span_in_sampler += counting ? sample->instructions : 0;
     begin_stack("sample", interrupted, pc);
     fprintf(out, ",\"core\":%u,\"sequence\":%u,\"instructions\":%" PRIu64 ",\"stack_bytes\":%u}\n",
             sample->core, sample->sequence, sample->instructions, sample->stack_bytes);
@@ -90,13 +91,12 @@ void log_block(Block *block, const Context *context, QemuCpu *cpu)
         put_first(address, context, cpu);
 }
 
-void log_run(Block *block, uint32_t ran, const Context *context, bool in_sampler)
+void log_run(Block *block, uint32_t ran, const Context *context)
 {
     if (!counting)
         return;
     block->runs[ran]++;
     span_instructions += ran;
-    span_in_sampler += in_sampler ? ran : 0;
     for (; options.first && block->logged < ran; block->logged++)
         put_first(block->instructions[block->logged].address, context, NULL);
 }

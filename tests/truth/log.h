@@ -15,6 +15,6 @@ void log_close(const GPtrArray *blocks);
 /* `block` is about to run. */
 void log_block(Block *block, const Context *context, QemuCpu *cpu);
 /* Its first `ran` instructions have run. */
-void log_run(Block *block, uint32_t ran, const Context *context, bool in_sampler);
+void log_run(Block *block, uint32_t ran, const Context *context);
 void log_call(uint32_t return_address, uint32_t callee, bool tail);
 void log_sample(const Sample *sample, const Context *interrupted, uint32_t pc);

@@ -57,11 +57,11 @@ int main(void)
         heavy_caller();
         light_caller();
     }
-    const bool late = missed;
-    firmprof_stop();
 #if FIRMPROF_CORES > 1
     while (!second_done)
-        spin(1000);
+        board_sleep();
 #endif
+    const bool late = missed;
+    firmprof_stop();
     return late;
 }

@@ -1,0 +1,18 @@
+"""Real Chromium, for pages on disk."""
+import shutil
+from contextlib import contextmanager
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+
+
+@contextmanager
+def chromium(width=1300, height=900):
+    """Gives a Selenium driver that reaches no network, and fails if a script threw."""
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu",
+                 "--host-resolver-rules=MAP * ~NOTFOUND", f"--window-size={width},{height}"):
+        options.add_argument(flag)
+    with webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver"))) as driver:
+        yield driver
+        assert not [entry for entry in driver.get_log("browser") if entry["level"] == "SEVERE"]

@@ -1,0 +1,12 @@
+# Each entry is always compiled, so that it cannot rot; scripts/fuzz links and runs them.
+file(GLOB entries CONFIGURE_DEPENDS "fuzz_*.c")
+foreach(entry IN LISTS entries)
+    get_filename_component(name "${entry}" NAME_WE)
+    if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+        add_executable(${name} "${entry}")
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name} OBJECT "${entry}")
+    endif()
+    target_link_libraries(${name} PRIVATE firmprof_host)
+endforeach()

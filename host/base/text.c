@@ -35,3 +35,10 @@ bool text_hex(const char **at, uint64_t *value)
     *value = number;
     return true;
 }
+
+const char *text_base_name(const char *path)
+{
+    for (const char *slash; path && (slash = strpbrk(path, "/\\"));)
+        path = slash + 1;
+    return path;
+}

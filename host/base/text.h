@@ -15,3 +15,6 @@ const char *text_wide_encoding(const void *start, size_t size);
 
 /* Reads a hexadecimal word, with or without 0x, after any blanks, and moves *at past it. */
 bool text_hex(const char **at, uint64_t *value);
+
+/* The part of `path` after its last slash or backslash. NULL for NULL. */
+const char *text_base_name(const char *path);

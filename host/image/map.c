@@ -173,10 +173,3 @@ const Placement *map_placement_at(const Map *map, uint64_t address, const char *
     }
     return NULL;
 }
-
-const char *map_base_name(const char *path)
-{
-    for (const char *slash; path && (slash = strpbrk(path, "/\\"));)
-        path = slash + 1;
-    return path;
-}

@@ -28,6 +28,3 @@ bool map_describes(const Map *map, const Image *image);
 
 /* The placement that covers `address`, within `output_section` unless that is NULL. */
 const Placement *map_placement_at(const Map *map, uint64_t address, const char *output_section);
-
-/* The part of `path` after its last slash or backslash. NULL for NULL. */
-const char *map_base_name(const char *path);

@@ -1,5 +1,6 @@
 #include "image/module.h"
 
+#include "base/text.h"
 #include "image/handles.h"
 #include "image/spans.h"
 
@@ -59,7 +60,7 @@ static const SourceFunction *function_of_symbol(Module *module, const Symbol *sy
 /* What a compiler calls the object of `source` by default. */
 static const char *object_of_source(Module *module, const char *source)
 {
-    const char *name = map_base_name(source), *extension = name ? strrchr(name, '.') : NULL;
+    const char *name = text_base_name(source), *extension = name ? strrchr(name, '.') : NULL;
     if (!extension)
         return NULL;
     g_autofree char *object = g_strdup_printf("%.*s.o", (int)(extension - name), name);
@@ -93,8 +94,8 @@ const LinkedFunction *module_function(Module *module, const Symbol *symbol)
     if (placement) {
         linked->section = placement->section;
         linked->output_section = placement->output_section;
-        linked->object = map_base_name(placement->object);
-        linked->library = map_base_name(placement->library);
+        linked->object = text_base_name(placement->object);
+        linked->library = text_base_name(placement->library);
     } else {
         linked->object = object_of_source(module, unit ? unit : symbol->source);
     }

@@ -2,6 +2,7 @@
 
 #include <ar.h>
 
+#include "base/text.h"
 #include "image/handles.h"
 
 #define THIN_MAGIC "!<thin>\n"
@@ -14,7 +15,7 @@ Objects *objects_new(const Map *map)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < map->placements->len; i++) {
         Placement *placement = &g_array_index(map->placements, Placement, i);
-        char *name = (char *)map_base_name(placement->object);
+        char *name = (char *)text_base_name(placement->object);
         GPtrArray *namesakes = g_hash_table_lookup(objects->placements, name);
         if (!namesakes)
             g_hash_table_insert(objects->placements, name, namesakes = g_ptr_array_new());
@@ -70,7 +71,7 @@ static bool add_object(Objects *objects, GBytes *bytes, const char *path, const 
                        Names *names, GError **error)
 {
     const GPtrArray *namesakes =
-        g_hash_table_lookup(objects->placements, map_base_name(member ? member : path));
+        g_hash_table_lookup(objects->placements, text_base_name(member ? member : path));
     if (!namesakes)
         return true;
     g_autofree char *title = member ? g_strdup_printf("%s(%s)", path, member) : g_strdup(path);

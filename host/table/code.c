@@ -80,10 +80,19 @@ Code *code_new(const Image *image, enum firmprof_cpu cpu, struct firmprof_range 
                    .cpu = cpu,
                    .isa = cpu == FIRMPROF_CPU_XTENSA_WINDOWED ? NULL : isa_of(cpu),
                    .shift = firmprof_cpu_shift(cpu),
+                   .starts = cpu == FIRMPROF_CPU_CORTEX_M ? 0xA
+                             : cpu == FIRMPROF_CPU_ARMV7A ? 0xB
+                             : cpu == FIRMPROF_CPU_RISCV  ? 0x5
+                                                          : 0xF,
                    .zcmp = attributes_riscv_zcmp(image),
                    .areas = g_array_new(false, false, sizeof(Area))};
     g_array_set_clear_func(code->areas, clear_area);
     add_areas(code);
+    for (guint i = 0; i < code->areas->len; i++) {
+        const Area *area = &g_array_index(code->areas, Area, i);
+        if (!code->largest || area->size > code->largest->size)
+            code->largest = area;
+    }
     mark_mappings(code);
     mark_symbols(code);
     mark(code, block.start, block.size, UNIT_DATA);
@@ -96,7 +105,7 @@ void code_free(Code *code)
     g_free(code);
 }
 
-const Area *code_area_at(const Code *code, uint32_t address)
+const Area *code_find_area(const Code *code, uint32_t address)
 {
     guint low = 0, high = code->areas->len;
     while (low < high) {
@@ -110,16 +119,6 @@ const Area *code_area_at(const Code *code, uint32_t address)
             return area;
     }
     return NULL;
-}
-
-uint8_t code_flags(const Code *code, uint32_t address)
-{
-    const Area *area = code_area_at(code, address);
-    bool thumb = code_mode(code, address);
-    unsigned alignment = code->cpu == FIRMPROF_CPU_ARMV7A ? 4 : 1u << code->shift;
-    if (!area || (!thumb && (code->cpu == FIRMPROF_CPU_CORTEX_M || address % alignment)))
-        return UNIT_DATA;
-    return *code_unit(code, area, address);
 }
 
 uint32_t code_with_mode(const Code *code, uint32_t address, uint32_t usual)

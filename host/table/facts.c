@@ -29,10 +29,10 @@ static unsigned slot_of(const Machine *machine, unsigned number, unsigned deepes
 Facts facts_of(const Machine *machine, enum firmprof_cpu cpu, unsigned link)
 {
     Facts facts = {0};
-    for (unsigned number = 0; number < machine->count; number++)
+    facts.return_slot = (uint8_t)slot_of(machine, link, FIRMPROF_HOW_OPERAND);
+    FOR_EACH_BIT (number, facts.return_slot ? 1u << link : machine->known)
         facts.return_registers |= (uint32_t)value_is(machine->r[number], VALUE_ENTRY, link)
                                   << number;
-    facts.return_slot = (uint8_t)slot_of(machine, link, FIRMPROF_HOW_OPERAND);
 
     Value sp = machine->r[machine->sp];
     take_base(&facts, sp, FACTS_SP);

@@ -56,11 +56,12 @@ static uint32_t stack_top(const Image *image, Vectors vectors)
     return vectors.stack_top;
 }
 
-/* ESP-IDF keeps address ranges free with sections that no memory backs. */
+/* ESP-IDF marks its flash writable, and keeps ranges free with sections that no memory backs. */
 static bool is_ram(const Section *section)
 {
     return section->writable && section->address + section->size <= UINT32_MAX &&
-           !strstr(section->name, "dummy") && !strstr(section->name, "noload");
+           !strstr(section->name, "dummy") && !strstr(section->name, "noload") &&
+           !strstr(section->name, "flash");
 }
 
 static uint32_t stack_bottom(const Image *image, uint32_t top)

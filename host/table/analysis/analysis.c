@@ -1,6 +1,6 @@
 #include "table/analysis/routine.h"
 
-/* Compiled code needs about two. */
+/* Compiled code needs about one. */
 #define PASSES_PER_BYTE 64
 
 static guint hash_routine(const void *key)
@@ -68,14 +68,18 @@ static void prove(Code *code, const uint32_t start_up[2], Verdict *verdict)
     g_autoptr(GArray) spans = g_array_new(false, false, sizeof(FactSpan));
     g_autoptr(GArray) calls = g_array_new(false, false, sizeof(Call));
     g_autoptr(GPtrArray) spare_blocks = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) spare_work = g_ptr_array_new_with_free_func(routine_free_work);
     Analysis analysis = {.code = code,
                          .isa = code->isa,
+                         .frame_pointers = 1u << firmprof_cpu_frame_pointer(code->cpu, 0) |
+                                           1u << firmprof_cpu_frame_pointer(code->cpu, 1),
                          .cfi = cfi,
                          .routines = routines,
                          .by_entry = by_entry,
                          .spans = spans,
                          .calls = calls,
                          .spare_blocks = spare_blocks,
+                         .spare_work = spare_work,
                          .start_up = start_up};
     for (guint i = 0; i < code->areas->len; i++)
         analysis.budget += (int64_t)PASSES_PER_BYTE * g_array_index(code->areas, Area, i).size;

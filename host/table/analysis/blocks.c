@@ -77,11 +77,29 @@ static void meet(Pass *pass, guint index, const Machine *machine, bool doubtful)
         make_dirty(work, index);
 }
 
+/* Most values in a function's body never bear on its frame, and would only send the analysis round
+ * each loop again as they change. A routine that turns out to need them starts over with care. */
+static void forget_bystanders(const Pass *pass, Machine *machine)
+{
+    const Isa *isa = pass->analysis->isa;
+    uint32_t links = 1u << isa->link | 1u << pass->routine->link;
+    uint32_t frame = pass->analysis->frame_pointers | 1u << isa->sp;
+    uint32_t wanted = links | frame | (isa->preserved & ~machine->saved);
+    uint32_t kept = 0;
+    FOR_EACH_BIT (number, machine->known) {
+        Value value = machine->r[number];
+        bool keep = value.kind == VALUE_ENTRY ? bit(wanted, value.n)
+                                              : bit(value_on_stack(value) ? frame : links, number);
+        kept |= (uint32_t)keep << number;
+    }
+    machine_ignore(machine, ~kept);
+}
+
 void blocks_reach(Pass *pass, uint32_t target, const Machine *machine, bool doubtful)
 {
     Work *work = pass->work;
     GPtrArray *spare = pass->analysis->spare_blocks;
-    if (work->describing || (doubtful && count_of(work->dead_ends, target)))
+    if (doubtful && count_of(work->dead_ends, target))
         return;
     guint index = blocks_index_after(work, target);
     const Block *before = index ? work->blocks->pdata[index - 1] : NULL;
@@ -97,7 +115,10 @@ void blocks_reach(Pass *pass, uint32_t target, const Machine *machine, bool doub
     block->start = block->end = target;
     block->doubtful = block->after_call = doubtful;
     block->seeded = work->seed != 0;
+    block->spans.count = block->calls.count = 0;
     block->in = *machine;
+    if (!work->careful && machine_has_saved(machine, pass->routine->link))
+        forget_bystanders(pass, &block->in);
     g_ptr_array_insert(work->blocks, (gint)index, block);
     make_dirty(work, index);
 }

@@ -1,4 +1,4 @@
-/* Runs the instructions of one block, and in the last pass writes down the facts at each. */
+/* Runs the instructions of one block, and writes down the facts at each. */
 #include "table/analysis/routine.h"
 
 /* Arm's conditional instructions fork the machine for as long as they test the same flags, so that
@@ -31,20 +31,31 @@ static void fork_select(Fork *fork, unsigned condition)
     fork->condition = condition;
 }
 
-/* A helper that has popped its caller's words, or chosen a case, has no frame of its own left. */
-static void resume(const Pass *pass, int32_t sp, Facts *facts)
+/* The facts before the next instruction, and the span that shares them. */
+typedef struct {
+    FactSpan span;
+    uint32_t watched; /* the registers that they rest on */
+    uint32_t saved;
+} Scribe;
+
+static void flush(Pass *pass, Scribe *scribe, uint32_t end)
 {
-    const Routine *routine = pass->routine;
-    int32_t exit_sp = routine->exact ? (int32_t)routine->exit.r[routine->exit.sp].n : 0;
-    if (pass->work->is_switch_helper && !facts->return_registers && facts->kind == FACTS_SP) {
-        facts->return_registers = 1u << routine->link;
-        facts_resume(facts, facts->words);
-    } else if (sp > 0 && sp == exit_sp) {
-        facts_resume(facts, 0);
-    }
+    scribe->span.end = end;
+    if (scribe->span.start < end)
+        g_array_append_val(pass->work->spans, scribe->span);
+    scribe->span.start = end;
 }
 
-static Facts describe(const Pass *pass, const Fork *fork)
+static void change_facts(Pass *pass, Scribe *scribe, uint32_t address, Facts facts, int32_t popped)
+{
+    if (facts_equal(&facts, &scribe->span.facts) && popped == scribe->span.popped)
+        return;
+    flush(pass, scribe, address);
+    scribe->span.facts = facts;
+    scribe->span.popped = popped;
+}
+
+static void describe(Pass *pass, Scribe *scribe, const Fork *fork, uint32_t address)
 {
     const Machine *machine = fork->current;
     Machine both;
@@ -54,134 +65,138 @@ static Facts describe(const Pass *pass, const Fork *fork)
         machine = &both;
     }
     Facts facts = facts_of(machine, pass->analysis->code->cpu, pass->routine->link);
-    if (pass->work->incomplete)
-        facts_prefer_stack(&facts);
-    Value sp = machine->r[machine->sp];
-    if (sp.kind == VALUE_STACK)
-        resume(pass, (int32_t)sp.n, &facts);
-    return facts;
-}
-
-static Facts without_caller(const Routine *routine, Facts facts)
-{
-    if (routine->returns || (facts.kind != FACTS_MOVED && facts.kind != FACTS_SP))
-        return (Facts){.kind = FACTS_UNKNOWN};
-    return facts.kind == FACTS_MOVED ? (Facts){.kind = FACTS_ROOT}
-                                     : (Facts){.kind = FACTS_NO_RETURN, .words = facts.words};
-}
-
-static void record(const Pass *pass, uint32_t start, uint32_t end, Facts facts)
-{
-    GArray *spans = pass->analysis->spans;
-    if (!facts_give_caller(facts))
-        facts = without_caller(pass->routine, facts);
-    if (spans->len > pass->routine->first_span) {
-        FactSpan *last = &g_array_index(spans, FactSpan, spans->len - 1);
-        if (last->end == start && last->seeded == pass->block->seeded &&
-            facts_equal(&last->facts, &facts)) {
-            last->end = end;
-            return;
-        }
+    if (pass->routine->table_width && !facts.return_registers && facts.kind == FACTS_SP) {
+        facts.return_registers = 1u << pass->routine->link; /* now the chosen case */
+        facts_resume(&facts, facts.words);
     }
-    FactSpan span = {start, end, facts, pass->block->seeded};
-    g_array_append_val(spans, span);
-}
+    Value sp = machine->r[machine->sp];
+    change_facts(pass, scribe, address, facts, sp.kind == VALUE_STACK ? MAX((int32_t)sp.n, 0) : 0);
 
-/* A return address is looked up in its call's last unit, where a register may no longer hold. */
-static void record_transfer(const Pass *pass, uint32_t start, uint32_t end, Facts before,
-                            Facts during)
-{
-    uint32_t last = end - (1u << pass->analysis->code->shift);
-    if (facts_give_caller(during) || last == start)
-        before = during;
-    if (last != start)
-        record(pass, start, last, before);
-    record(pass, last, end, during);
+    scribe->saved = fork->current->saved;
+    scribe->watched = 1u << machine->sp | facts.return_registers;
+    FOR_EACH_BIT (number, pass->analysis->frame_pointers)
+        if (facts.kind != FACTS_SP || !machine_has_saved(machine, number) ||
+            machine->r[number].kind == VALUE_ENTRY)
+            scribe->watched |= 1u << number;
+    if (!facts_give_caller(facts))
+        scribe->watched = UINT32_MAX;
 }
 
 static void check_stack(Pass *pass, const Machine *machine)
 {
     Value sp = machine->r[machine->sp];
-    pass->work->written |= machine->written;
     pass->work->spilled |= machine->spilled;
-    if (sp.kind != VALUE_STACK || (int32_t)sp.n <= 0 || pass->work->describing)
-        return;
-    if (pass->work->seed)
-        blocks_reject_seed(pass->work);
-    pass->routine->overpops = true;
+    if (sp.kind != VALUE_STACK) {
+        routine_needs_care(pass->work);
+    } else if ((int32_t)sp.n > 0) {
+        if (pass->work->seed)
+            blocks_reject_seed(pass->work);
+        pass->routine->overpops = true;
+    }
 }
 
-static bool is_it_instruction(const Step *step)
+static void end_with_transfer(Pass *pass, Scribe *scribe, const Step *step, uint32_t start)
 {
-    return step->address & 1 && (step->word & 0xFF00) == 0xBF00;
+    Facts during = scribe->span.facts;
+    check_stack(pass, step->machine);
+    transfer_control(pass, step, &during);
+    pass->work->written |= step->machine->written;
+    /* A return address is looked up in its call's last unit, where a register may no longer hold.
+     */
+    if (!facts_give_caller(during))
+        start += step->size - (1u << pass->analysis->code->shift);
+    change_facts(pass, scribe, start, during, scribe->span.popped);
 }
 
-void pass_run(Pass *pass)
+static void execute(const Isa *isa, Step *step, Fork *fork)
+{
+    unsigned condition = isa->condition ? isa->condition(step) : CONDITION_ALWAYS;
+    bool is_it = step->address & 1 && (step->word & 0xFF00) == 0xBF00;
+    /* A lone conditional branch changes nothing, so both its paths can share the machine. */
+    bool only_branches =
+        condition != CONDITION_ALWAYS && step->address & 1 && !step->it && !fork->other;
+    if (!is_it && !only_branches && (fork->other || condition != CONDITION_ALWAYS))
+        fork_select(fork, condition);
+    step->machine = fork->current;
+    isa->execute(step);
+    if (only_branches)
+        step->flow = FLOW_BRANCH;
+}
+
+/* Returns where it stopped, without the mode bit. */
+static uint32_t run(Pass *pass, Scribe *scribe, Fork *fork, uint32_t limit)
 {
     const Code *code = pass->analysis->code;
-    const Isa *isa = code->isa;
     Work *work = pass->work;
     Block *block = pass->block;
-    const Area *area = code_area_at(code, block->start);
+    const Area area = *code_area_at(code, block->start);
     const uint32_t mode = code_mode(code, block->start);
-    guint following = blocks_index_after(work, block->start);
-    const uint32_t limit =
-        following < work->blocks->len ? ((Block *)work->blocks->pdata[following])->start : ~0u;
+    /* Padding after a call that never returns leads nowhere either. */
+    const bool doubtful = block->doubtful && code_padding_at(code, block->start);
 
+    uint8_t it = 0;
+    for (uint32_t start = block->start - mode;;) {
+        uint32_t offset = start - area.start;
+        Step step = {.image = code->image,
+                     .address = start + mode,
+                     .word = isa_word(area.bytes + offset, area.size - offset),
+                     .zcmp = code->zcmp,
+                     .it = it};
+        execute(code->isa, &step, fork);
+        work->incomplete |= step.opaque;
+        it = step.it;
+        uint32_t end = start + step.size;
+        block->end = end + mode;
+        if (step.size > area.size - offset) {
+            pass->routine->stumbles = pass->routine->returns = true;
+            return start;
+        }
+        if (step.flow != FLOW_NEXT) {
+            end_with_transfer(pass, scribe, &step, start);
+            if (fork->other && !pass->analysis->wanted)
+                transfer_to(pass, end + mode, fork->other, false);
+            return end;
+        }
+
+        bool touches =
+            step.machine->written & scribe->watched || step.machine->saved != scribe->saved;
+        work->written |= step.machine->written;
+        step.machine->written = 0;
+        if (step.sets_flags)
+            fork_close(fork);
+        if (offset + step.size >= area.size ||
+            *code_unit(code, &area, end) & (UNIT_DATA | UNIT_SYMBOL) ||
+            (!it && (end + mode >= limit || doubtful))) {
+            fork_close(fork);
+            check_stack(pass, fork->current);
+            transfer_to(pass, end + mode, fork->current, doubtful);
+            return end;
+        }
+        if (touches)
+            describe(pass, scribe, fork, end);
+        start = end;
+    }
+}
+
+void pass_run(Pass *pass, uint32_t limit)
+{
+    Work *work = pass->work;
+    Block *block = pass->block;
+    uint32_t start = block->start - code_mode(pass->analysis->code, block->start);
     Fork fork;
     fork.paths[0] = block->in;
+    fork.paths[0].written = 0;
     fork.current = fork.paths;
     fork.other = NULL;
     fork.condition = CONDITION_ALWAYS;
-    uint8_t it = 0;
 
-    for (uint32_t address = block->start;;) {
-        uint32_t start = address - mode, offset = start - area->start;
-        Step step = {.image = code->image,
-                     .address = address,
-                     .word = isa_word(area->bytes + offset, area->size - offset),
-                     .zcmp = code->zcmp,
-                     .it = it};
-        Facts before = {0};
-        if (work->describing)
-            before = describe(pass, &fork);
-        if (isa->condition && !is_it_instruction(&step))
-            fork_select(&fork, isa->condition(&step));
-        step.machine = fork.current;
-        isa->execute(&step);
-        pass->analysis->budget--;
-        work->incomplete |= step.opaque;
-        it = step.it;
-        block->end = address += step.size;
-        if (step.size > area->size - offset) {
-            pass->routine->stumbles = pass->routine->returns = true;
-            return;
-        }
-
-        if (step.flow != FLOW_NEXT) {
-            Facts during = before;
-            check_stack(pass, step.machine);
-            transfer_control(pass, &step, &during);
-            if (work->describing)
-                record_transfer(pass, start, start + step.size, before, during);
-            if (fork.other && !pass->analysis->wanted)
-                transfer_to(pass, address, fork.other, false);
-            return;
-        }
-        if (work->describing)
-            record(pass, start, start + step.size, before);
-        if (step.sets_flags)
-            fork_close(&fork);
-        /* Padding after a call that never returns leads nowhere either. */
-        bool doubtful =
-            block->doubtful && start + mode == block->start && code_padding_at(code, block->start);
-        if (offset + step.size >= area->size ||
-            *code_unit(code, area, address) & (UNIT_DATA | UNIT_SYMBOL) ||
-            (!it && (address >= limit || doubtful))) {
-            fork_close(&fork);
-            check_stack(pass, fork.current);
-            transfer_to(pass, address, fork.current, doubtful);
-            return;
-        }
-    }
+    block->spans = (Slice){work->spans->len, 0};
+    block->calls = (Slice){work->calls->len, 0};
+    Scribe scribe = {.span = {.start = start, .seeded = block->seeded}};
+    describe(pass, &scribe, &fork, start);
+    uint32_t end = run(pass, &scribe, &fork, limit);
+    flush(pass, &scribe, end);
+    block->spans.count = work->spans->len - block->spans.first;
+    block->calls.count = work->calls->len - block->calls.first;
+    pass->analysis->budget -= 8 + (end - start);
 }

@@ -13,6 +13,9 @@ Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link, bool in_f
         routine->entry = entry;
         routine->link = key.link;
         routine->in_frame = in_frame;
+        routine->symbol =
+            image_function_at(analysis->code->image, entry - code_mode(analysis->code, entry));
+        switch_recognise_helper(routine);
         routine->starts_up = analysis->start_up && (entry == analysis->start_up[0] ||
                                                     (entry && entry == analysis->start_up[1]));
         g_hash_table_add(analysis->by_entry, routine);
@@ -25,7 +28,7 @@ static void restart(Analysis *analysis, Routine *routine)
 {
     Work *work = routine->work;
     blocks_clear(analysis, work);
-    g_array_set_size(work->dispatches, 0);
+    work->spans->len = work->calls->len = work->dispatches->len = 0;
     work->scanned = work->seed = work->written = work->spilled = 0;
     work->restart = work->incomplete = work->exits = false;
     routine->returns = routine->trap_returns = routine->overpops = routine->stumbles = false;
@@ -33,19 +36,46 @@ static void restart(Analysis *analysis, Routine *routine)
     seed_entry(analysis, routine);
 }
 
-static void begin(Analysis *analysis, Routine *routine)
+static Work *work_new(void)
 {
-    unsigned width;
-    bool is_signed;
-    routine->work = g_new(Work, 1);
-    *routine->work = (Work){
+    Work *work = g_new(Work, 1);
+    *work = (Work){
         .blocks = g_ptr_array_new(),
+        .spans = g_array_new(false, false, sizeof(FactSpan)),
+        .calls = g_array_new(false, false, sizeof(Call)),
         .dispatches = g_array_new(false, false, sizeof(Dispatch)),
         .dead_ends = g_array_new(false, false, sizeof(uint32_t)),
         .bad_seeds = g_array_new(false, false, sizeof(uint32_t)),
-        .is_switch_helper = switch_helper_at(analysis->code, routine->entry, &width, &is_signed),
     };
+    return work;
+}
+
+void routine_free_work(void *data)
+{
+    Work *work = data;
+    g_ptr_array_unref(work->blocks);
+    g_array_unref(work->spans);
+    g_array_unref(work->calls);
+    g_array_unref(work->dispatches);
+    g_array_unref(work->dead_ends);
+    g_array_unref(work->bad_seeds);
+    g_free(work);
+}
+
+static void begin(Analysis *analysis, Routine *routine)
+{
+    GPtrArray *spare = analysis->spare_work;
+    Work *work = routine->work =
+        spare->len ? g_ptr_array_steal_index_fast(spare, spare->len - 1) : work_new();
+    work->dead_ends->len = work->bad_seeds->len = 0;
+    work->careful = false;
     restart(analysis, routine);
+}
+
+void routine_needs_care(Work *work)
+{
+    work->restart |= !work->careful;
+    work->careful = true;
 }
 
 static void summarise(const Isa *isa, Routine *routine)
@@ -53,31 +83,68 @@ static void summarise(const Isa *isa, Routine *routine)
     Machine *exit = &routine->exit;
     routine->exact &= routine->work->exits && exit->r[isa->sp].kind == VALUE_STACK;
     exit->written = routine->work->written;
-    /* A register that was saved is restored, even if the analysis lost sight of it on the way. */
-    FOR_EACH_BIT (number, isa->preserved & routine->work->spilled)
-        if (exit->r[number].kind == VALUE_UNKNOWN)
-            exit->r[number] = (Value){VALUE_ENTRY, number};
+    for (unsigned number = 0; number < isa->register_count; number++) {
+        Value value = exit->r[number];
+        /* A register that was saved is restored, even if the analysis lost sight of it. */
+        bool restored =
+            value.kind == VALUE_UNKNOWN && bit(isa->preserved & routine->work->spilled, number);
+        bool same = number == isa->sp ? !value.n : value_is(value, VALUE_ENTRY, number);
+        routine->changes |= (uint32_t)(!restored && !same) << number;
+    }
+}
+
+/* What could not be told before the whole routine was known. */
+static Facts conclude(const Routine *routine, const FactSpan *span)
+{
+    Facts facts = span->facts;
+    if (routine->work->incomplete)
+        facts_prefer_stack(&facts);
+    /* A helper that has popped its caller's words, as mcount does, has no frame of its own left. */
+    if (span->popped && routine->exact &&
+        routine->exit.r[routine->exit.sp].n == (uint32_t)span->popped)
+        facts_resume(&facts, 0);
+    if (facts_give_caller(facts))
+        return facts;
+    if (routine->returns || (facts.kind != FACTS_MOVED && facts.kind != FACTS_SP))
+        return (Facts){.kind = FACTS_UNKNOWN};
+    return facts.kind == FACTS_MOVED ? (Facts){.kind = FACTS_ROOT}
+                                     : (Facts){.kind = FACTS_NO_RETURN, .words = facts.words};
+}
+
+static void collect(Analysis *analysis, const Routine *routine, const Block *block)
+{
+    const Work *work = routine->work;
+    GArray *spans = analysis->spans;
+    for (guint i = 0; i < block->spans.count; i++) {
+        FactSpan span = g_array_index(work->spans, FactSpan, block->spans.first + i);
+        FactSpan *last = spans->len > routine->spans.first
+                             ? &g_array_index(spans, FactSpan, spans->len - 1)
+                             : NULL;
+        span.facts = conclude(routine, &span);
+        if (last && last->end == span.start && last->seeded == span.seeded &&
+            facts_equal(&last->facts, &span.facts))
+            last->end = span.end;
+        else
+            g_array_append_val(spans, span);
+    }
+    if (block->calls.count)
+        g_array_append_vals(analysis->calls, &g_array_index(work->calls, Call, block->calls.first),
+                            block->calls.count);
 }
 
 static void finish(Analysis *analysis, Routine *routine)
 {
     Work *work = routine->work;
     summarise(analysis->isa, routine);
-    work->describing = true;
-    routine->first_span = analysis->spans->len;
-    routine->first_call = analysis->calls->len;
-    if (analysis->budget > 0)
-        for (guint i = 0; i < work->blocks->len; i++)
-            pass_run(&(Pass){analysis, routine, work, work->blocks->pdata[i]});
-    routine->span_count = analysis->spans->len - routine->first_span;
-    routine->call_count = analysis->calls->len - routine->first_call;
+    routine->spans.first = analysis->spans->len;
+    routine->calls.first = analysis->calls->len;
+    for (guint i = 0; analysis->budget > 0 && i < work->blocks->len; i++)
+        collect(analysis, routine, work->blocks->pdata[i]);
+    routine->spans.count = analysis->spans->len - routine->spans.first;
+    routine->calls.count = analysis->calls->len - routine->calls.first;
 
     blocks_clear(analysis, work);
-    g_ptr_array_unref(work->blocks);
-    g_array_unref(work->dispatches);
-    g_array_unref(work->dead_ends);
-    g_array_unref(work->bad_seeds);
-    g_clear_pointer(&routine->work, g_free);
+    g_ptr_array_add(analysis->spare_work, g_steal_pointer(&routine->work));
     routine->done = true;
 }
 
@@ -99,7 +166,10 @@ static bool settle(Analysis *analysis, Routine *routine)
             continue;
         }
         block->dirty = false;
-        pass_run(&(Pass){analysis, routine, work, block});
+        const Block *next = work->first_dirty + 1 < work->blocks->len
+                                ? work->blocks->pdata[work->first_dirty + 1]
+                                : NULL;
+        pass_run(&(Pass){analysis, routine, work, block}, next ? next->start : UINT32_MAX);
         if (analysis->wanted) {
             block->dirty = true;
             return false;

@@ -18,10 +18,10 @@ static bool machine_from_row(const Isa *isa, const CfiRow *row, Machine *machine
             machine_store(machine, (Value){VALUE_STACK, -(uint32_t)row->depth[number]},
                           machine->r[number]);
         if (bit(row->moved, number) || !(bit(isa->preserved, number) || number == isa->link))
-            machine->r[number] = UNKNOWN_VALUE;
+            machine_ignore(machine, 1u << number);
     }
-    machine->r[isa->sp] = (Value){VALUE_ADRIFT, 0};
-    machine->r[row->cfa_register] = (Value){VALUE_STACK, -(uint32_t)row->cfa_offset};
+    machine_set(machine, isa->sp, (Value){VALUE_ADRIFT, 0});
+    machine_set(machine, row->cfa_register, (Value){VALUE_STACK, -(uint32_t)row->cfa_offset});
     return true;
 }
 
@@ -65,7 +65,7 @@ static bool machine_from_dispatches(const Work *work, uint32_t address, const Cf
         Value value = machine->r[number];
         if (value.kind == VALUE_ENTRY ? machine_has_saved(machine, value.n)
                                       : !value_on_stack(value))
-            machine->r[number] = UNKNOWN_VALUE;
+            machine_ignore(machine, 1u << number);
     }
     return found;
 }
@@ -117,7 +117,7 @@ bool seed_next_gap(Analysis *analysis, Routine *routine)
     const Code *code = analysis->code;
     Work *work = routine->work;
     uint32_t mode = code_mode(code, routine->entry), start = routine->entry - mode;
-    const Symbol *function = image_function_at(code->image, start);
+    const Symbol *function = routine->symbol;
     if (!function || function->address != start || !function->typed ||
         routine->link != analysis->isa->link)
         return false;

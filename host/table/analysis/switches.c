@@ -2,16 +2,13 @@
 #include "table/analysis/routine.h"
 
 /* A helper reads the table that follows its call. Its name gives the type of the entries. */
-bool switch_helper_at(const Code *code, uint32_t entry, unsigned *width, bool *is_signed)
+void switch_recognise_helper(Routine *routine)
 {
-    static const char prefix[] = THUMB_SWITCH_HELPER;
-    const Symbol *function = code_mode(code, entry) ? image_function_at(code->image, entry) : NULL;
-    if (!function || strncmp(function->name, prefix, sizeof prefix - 1) != 0)
-        return false;
-    const char *kind = function->name + sizeof prefix - 1;
-    *is_signed = kind[0] == 's';
-    *width = strchr(kind, 'q') ? 1 : strchr(kind, 'h') ? 2 : 4;
-    return true;
+    if (!routine->symbol || !g_str_has_prefix(routine->symbol->name, THUMB_SWITCH_HELPER))
+        return;
+    const char *type = routine->symbol->name + strlen(THUMB_SWITCH_HELPER);
+    routine->table_is_signed = type[0] == 's';
+    routine->table_width = strchr(type, 'q') ? 1 : strchr(type, 'h') ? 2 : 4;
 }
 
 bool switch_follow_inline(Pass *pass, const Step *step, unsigned width, bool is_signed)

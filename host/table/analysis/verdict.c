@@ -18,13 +18,13 @@ typedef struct {
 
 static const Call *calls_of(const Analysis *analysis, const Routine *routine)
 {
-    return &g_array_index(analysis->calls, Call, routine->first_call);
+    return &g_array_index(analysis->calls, Call, routine->calls.first);
 }
 
 static Rank rank_of(const Code *code, const Routine *routine)
 {
     uint8_t flags = code_flags(code, routine->entry);
-    bool balanced = routine->exact && !routine->exit.r[routine->exit.sp].n && !routine->stumbles;
+    bool balanced = routine->exact && !bit(routine->changes, code->isa->sp) && !routine->stumbles;
     if (routine->in_frame)
         return RANK_SEEDED;
     if (routine->called || routine->jumped_to || routine->starts_up || routine->trap_returns)
@@ -32,10 +32,19 @@ static Rank rank_of(const Code *code, const Routine *routine)
     if (routine->overpops)
         return RANK_NONE;
     if (!(flags & UNIT_FUNCTION))
-        return balanced && !(flags & UNIT_ENTERED) ? RANK_ASSUMED : RANK_NONE;
-    return routine->stumbles || routine->disputed || (flags & UNIT_ENTERED && !balanced)
-               ? RANK_ASSUMED
-               : RANK_PROVED;
+        return balanced && !routine->entered ? RANK_ASSUMED : RANK_NONE;
+    return routine->stumbles || routine->disputed || (routine->entered && !balanced) ? RANK_ASSUMED
+                                                                                     : RANK_PROVED;
+}
+
+static void note_entries(Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->routines->len; i++) {
+        const Routine *routine = analysis->routines->pdata[i];
+        for (guint j = 0; j < routine->calls.count && !routine->overpops; j++)
+            calls_of(analysis, routine)[j].callee->entered |=
+                calls_of(analysis, routine)[j].kind == CALL_RUNS_IN;
+    }
 }
 
 /* Calls count only from routines that are real, and a tail call passes on what its caller knows. */
@@ -47,7 +56,7 @@ static void spread_calls(Analysis *analysis)
             g_ptr_array_add(pending, analysis->routines->pdata[i]);
     while (pending->len) {
         const Routine *routine = g_ptr_array_steal_index_fast(pending, pending->len - 1);
-        for (guint i = 0; i < routine->call_count; i++) {
+        for (guint i = 0; i < routine->calls.count; i++) {
             Call call = calls_of(analysis, routine)[i];
             bool called = call.kind == CALL_LINKED || (call.kind == CALL_TAIL && routine->called);
             bool jumped_to = call.kind == CALL_TAIL;
@@ -64,7 +73,7 @@ static void spread_start_up(Analysis *analysis)
 {
     for (guint i = 0; i < analysis->routines->len; i++) {
         const Routine *routine = analysis->routines->pdata[i];
-        for (guint j = 0; j < routine->call_count && routine->starts_up && !routine->called; j++) {
+        for (guint j = 0; j < routine->calls.count && routine->starts_up && !routine->called; j++) {
             const Call *call = &calls_of(analysis, routine)[j];
             call->callee->starts_up |= call->kind == CALL_ABANDONING && !call->callee->jumped_to;
         }
@@ -82,7 +91,7 @@ static void spread_frame_pointer(Analysis *analysis, uint8_t column)
     while (pending->len && !everywhere) {
         const Routine *routine = g_ptr_array_steal_index_fast(pending, pending->len - 1);
         everywhere = routine->calls_unknown;
-        for (guint i = 0; i < routine->call_count; i++) {
+        for (guint i = 0; i < routine->calls.count; i++) {
             Routine *callee = calls_of(analysis, routine)[i].callee;
             if (!(callee->keeps_fp & column))
                 g_ptr_array_add(pending, callee);
@@ -134,8 +143,8 @@ static void write_span(Writer *writer, uint32_t start, uint32_t end, Facts facts
 static void write_routine(Writer *writer, const Analysis *analysis, const Routine *routine)
 {
     Rank rank = rank_of(writer->code, routine);
-    for (guint i = 0; rank && i < routine->span_count; i++) {
-        const FactSpan *span = &g_array_index(analysis->spans, FactSpan, routine->first_span + i);
+    for (guint i = 0; rank && i < routine->spans.count; i++) {
+        const FactSpan *span = &g_array_index(analysis->spans, FactSpan, routine->spans.first + i);
         Facts facts = span->facts;
         if (!routine->called && (routine->starts_up || routine->trap_returns))
             facts = (Facts){.kind = routine->starts_up ? FACTS_ROOT : FACTS_INTERRUPT};
@@ -149,6 +158,7 @@ static void write_routine(Writer *writer, const Analysis *analysis, const Routin
 
 void verdict_write(Analysis *analysis, Verdict *verdict)
 {
+    note_entries(analysis);
     spread_calls(analysis);
     spread_start_up(analysis);
     spread_frame_pointer(analysis, 1);

@@ -58,7 +58,8 @@ static Value entry_value(const Machine *machine, unsigned number)
 
 void machine_enter(Machine *machine, unsigned count, unsigned sp)
 {
-    *machine = (Machine){.count = (uint8_t)count, .sp = (uint8_t)sp};
+    *machine =
+        (Machine){.count = (uint8_t)count, .sp = (uint8_t)sp, .known = UINT32_MAX >> (32 - count)};
     for (unsigned number = 0; number < count; number++)
         machine->r[number] = entry_value(machine, number);
 }
@@ -118,13 +119,14 @@ bool machine_join(Machine *machine, const Machine *other)
     machine->written |= other->written;
     machine->spilled |= other->spilled;
 
-    for (unsigned number = 0; number < machine->count; number++) {
+    FOR_EACH_BIT (number, machine->known) {
         Value *mine = &machine->r[number], theirs = other->r[number];
-        if (mine->kind == VALUE_UNKNOWN || value_is(*mine, theirs.kind, theirs.n))
+        if (value_is(*mine, theirs.kind, theirs.n))
             continue;
         Value joined = value_on_stack(*mine) && value_on_stack(theirs) ? adrift : UNKNOWN_VALUE;
         changed |= joined.kind != mine->kind;
         *mine = joined;
+        machine->known &= ~((uint32_t)(joined.kind == VALUE_UNKNOWN) << number);
     }
     return changed;
 }

@@ -30,7 +30,8 @@ enum {
 
 typedef struct {
     uint8_t count, sp;
-    uint32_t saved;                    /* the registers whose entry value is on the stack, */
+    uint32_t known;                    /* the value of any other register is unknown */
+    uint32_t saved;                    /* the registers whose entry value is on the stack */
     uint32_t written;                  /* History, which a join ignores: the registers written, */
     uint32_t spilled;                  /* and those ever saved. */
     uint16_t depth[MACHINE_REGISTERS]; /* how many bytes below the CFA each was saved */
@@ -50,7 +51,7 @@ static inline Value value_constant(uint32_t n)
 
 static inline bool value_is(Value value, ValueKind kind, uint32_t n)
 {
-    return value.kind == kind && value.n == n;
+    return !__builtin_memcmp(&value, &(Value){kind, n}, sizeof value);
 }
 
 static inline bool value_on_stack(Value value)
@@ -79,6 +80,8 @@ static inline void machine_set(Machine *machine, unsigned number, Value value)
 {
     machine->r[number] = value;
     machine->written |= 1u << number;
+    machine->known = (machine->known & ~(1u << number)) | (uint32_t)(value.kind != VALUE_UNKNOWN)
+                                                              << number;
     if (number == machine->sp)
         machine_release_slots(machine);
 }
@@ -86,6 +89,14 @@ static inline void machine_set(Machine *machine, unsigned number, Value value)
 static inline void machine_forget(Machine *machine, unsigned number)
 {
     machine_set(machine, number, UNKNOWN_VALUE);
+}
+
+/* Drops what is known of these registers, which need not have been written. */
+static inline void machine_ignore(Machine *machine, uint32_t registers)
+{
+    FOR_EACH_BIT (number, registers & machine->known)
+        machine->r[number] = UNKNOWN_VALUE;
+    machine->known &= ~registers;
 }
 
 static inline bool machine_has_saved(const Machine *machine, unsigned number)

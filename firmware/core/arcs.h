@@ -102,7 +102,7 @@ FIRMPROF_INLINE void firmprof_arcs_move(struct firmprof_arcs *arcs, uint32_t to,
         arcs->places[to] = arcs->places[from];
 }
 
-/* Adds to an arc that is there and has room, and brings it to the home slot. */
+/* Adds to an arc that is there and has room. The home slot goes to the higher count. */
 FIRMPROF_INLINE bool firmprof_arcs_add(struct firmprof_arcs *arcs, uint32_t key, uint32_t site,
                                        uint32_t calls)
 {
@@ -115,7 +115,7 @@ FIRMPROF_INLINE bool firmprof_arcs_add(struct firmprof_arcs *arcs, uint32_t key,
         slot = &arcs->slots[at];
     }
     uint32_t room = slot->room - calls;
-    if (at == home) {
+    if (room >= first->room || at == home) {
         slot->room = room;
         return true;
     }

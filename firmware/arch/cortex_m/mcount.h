@@ -16,12 +16,11 @@ FIRMPROF_LINK_HINT("mcount", "with Clang, add -meabi gnu to -pg");
 #if FIRMPROF_CORES == 1
 #define FIRMPROF_ARCH_ENTERS
 
-/* Counts the arc with key r0 and site r1 if it is in its home slot, or else goes to label 1. No
- * interrupt is masked: one that comes in between makes STREX fail. A count with no room left
+/* Counts the arc with key r0 and site r1 if it is in slot r12, or else goes on at the next label 1.
+ * No interrupt is masked: one that comes in between makes STREX fail. A count with no room left
  * borrows, which spoils the comparison of the keys. */
-#define FIRMPROF_COUNT_AT_HOME                                                                     \
+#define FIRMPROF_TRY_SLOT(check, leave)                                                            \
     "ldrd  r2, r3, 2f\n"                                                                           \
-    "ubfx  r12, r0, #2, %0\n"                                                                      \
     "mla   r12, r12, r3, r2\n"                                                                     \
     "ldrex r3, [r12]\n"                                                                            \
     "subs  r3, #1\n"                                                                               \
@@ -31,10 +30,34 @@ FIRMPROF_LINK_HINT("mcount", "with Clang, add -meabi gnu to -pg");
     "ldr   r2, [r12, #8]\n"                                                                        \
     "cmp   r2, r1\n"                                                                               \
     "bne   1f\n"                                                                                   \
+    check                                                                                          \
     "strex r2, r3, [r12]\n"                                                                        \
-    "cbnz  r2, 1f\n"
-#define FIRMPROF_HOME_CONSTANTS ".balign 4\n2: .word firmprof_calls, 12\n"
-#define FIRMPROF_HOME_BITS "n"(__builtin_ctz(FIRMPROF_CALL_SLOTS))
+    "cbnz  r2, 1f\n"                                                                               \
+    leave                                                                                          \
+    "1:\n"
+
+/* Tries the first three slots of the chain. Beyond the home slot every 64th call is left to the C
+ * code, which moves the arc there. */
+#define FIRMPROF_TRY_CHAIN(leave)                                                                  \
+    "ubfx  r12, r0, #2, %0\n"                                                                      \
+    FIRMPROF_TRY_SLOT("", leave)                                                                   \
+    ".irp  links, 1, 2\n"                                                                          \
+    "ubfx  r12, r0, #2, %0\n"                                                                      \
+    "ldr   r2, 3f\n"                                                                               \
+    ".rept \\links\n"                                                                              \
+    "ldrb  r3, [r2, r12]\n"                                                                        \
+    "eor   r12, r12, r3\n"                                                                         \
+    ".endr\n"                                                                                      \
+    FIRMPROF_TRY_SLOT("lsls  r2, r3, #26\nbeq   4f\n", leave)                                      \
+    ".endr\n"                                                                                      \
+    "4:\n"
+
+#define FIRMPROF_CHAIN_CONSTANTS                                                                   \
+    ".balign 4\n"                                                                                  \
+    "2: .word firmprof_calls, %c1\n"                                                               \
+    "3: .word firmprof_calls + %c2\n"                                                              \
+    :: "n"(__builtin_ctz(FIRMPROF_CALL_SLOTS)), "n"(sizeof(struct firmprof_slot)),                 \
+       "n"(offsetof(struct firmprof_arcs, links))
 
 FIRMPROF_IN_INSTRUMENT __attribute__((naked)) void
 __cyg_profile_func_enter(__attribute__((unused)) void *callee, __attribute__((unused)) void *site)
@@ -42,12 +65,10 @@ __cyg_profile_func_enter(__attribute__((unused)) void *callee, __attribute__((un
     __asm__ volatile(
         ".syntax unified\n"
         "mla   r0, r1, lr, r0\n"
-        FIRMPROF_COUNT_AT_HOME
-        "bx    lr\n"
-        "1:\n"
+        FIRMPROF_TRY_CHAIN("bx    lr\n")
         "mov   r2, lr\n"
         "b     firmprof_count_entry\n"
-        FIRMPROF_HOME_CONSTANTS ::FIRMPROF_HOME_BITS);
+        FIRMPROF_CHAIN_CONSTANTS);
 }
 #endif
 
@@ -60,10 +81,7 @@ FIRMPROF_IN_MCOUNT __attribute__((naked)) void __gnu_mcount_nc(void)
         "ldr   r1, [sp, #20]\n"
         "movw  r0, #" FIRMPROF_QUOTE(FIRMPROF_NO_PLACE) "\n"
         "mla   r0, r1, r0, lr\n"
-        FIRMPROF_COUNT_AT_HOME
-        "pop   {r0-r3, r12, lr}\n"
-        "bx    r12\n"
-        "1:\n"
+        FIRMPROF_TRY_CHAIN("pop   {r0-r3, r12, lr}\nbx    r12\n")
 #endif
         "ldr   r0, [sp, #20]\n"
         "mov   r1, lr\n"
@@ -71,19 +89,19 @@ FIRMPROF_IN_MCOUNT __attribute__((naked)) void __gnu_mcount_nc(void)
         /* With CONTROL.FPCA clear no argument is in the FPU, which may not even be on. */
         "mrs   r2, control\n"
         "lsls  r2, #29\n"
-        "bpl   3f\n"
+        "bpl   5f\n"
         "vpush {d0-d7}\n"
         "bl    firmprof_count_call\n"
         "vpop  {d0-d7}\n"
-        "b     4f\n"
-        "3:\n"
+        "b     6f\n"
+        "5:\n"
 #endif
         "bl    firmprof_count_call\n"
-        "4:\n"
+        "6:\n"
         "pop   {r0-r3, r12, lr}\n"
         "bx    r12\n"
 #if FIRMPROF_CORES == 1
-        FIRMPROF_HOME_CONSTANTS ::FIRMPROF_HOME_BITS
+        FIRMPROF_CHAIN_CONSTANTS
 #endif
     );
 }

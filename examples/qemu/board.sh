@@ -5,23 +5,18 @@
 #   runtime_folder, runtime_sources, linker_script    paths under runtime/
 #   options               -D flags for every source
 #   timer_options         the same, dropped if the program chooses its own FIRMPROF_TIMER
-#   link_flags, default_libc, emulator
-# It may redefine emulator_arguments.
+#   default_libc, picolibc_specs, has_libstdcxx, emulator
+# It may define prepare_tools, which build calls first.
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=$(cd "$here/../.." && pwd)
 runtime=$here/runtime
-options=() timer_options=() link_flags=()
-default_libc=newlib
+options=() timer_options=()
+default_libc=newlib picolibc_specs=picolibc.specs has_libstdcxx=yes
 
 die() {
     echo "${0##*/}: $*" >&2
     exit 2
-}
-
-# Sets `arguments` to what makes QEMU load the image $1 and let it write to the file $2.
-emulator_arguments() {
-    arguments=(-kernel "$1" -semihosting-config "enable=on,target=native,arg=${2//,/,,}")
 }
 
 load_board() {

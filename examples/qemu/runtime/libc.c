@@ -1,5 +1,7 @@
-/* What the C library needs: a console, a heap and a clock. `used` keeps them through -flto. */
+/* What the C library needs: a console, files to write, a heap and a clock. `used` keeps them
+ * through -flto. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -27,13 +29,6 @@ HOOK FILE *const stderr = &console;
 #else
 #define SYSTEM_CALL(name) _##name
 
-HOOK int _write(int file, const char *text, int size)
-{
-    (void)file;
-    board_console(text, (size_t)size);
-    return size;
-}
-
 HOOK void *_sbrk(ptrdiff_t bytes)
 {
     extern char __heap_start[], __heap_end[];
@@ -52,6 +47,51 @@ HOOK void _fini(void)
 #endif
 
 HOOK void *__dso_handle;
+
+enum {
+    FIRST_FILE = 3
+};
+
+HOOK int SYSTEM_CALL(open)(const char *path, int flags, ...)
+{
+    bool replaces = (flags & (O_ACCMODE | O_APPEND)) == O_WRONLY;
+    int file = replaces ? board_create(path) : -1;
+    if (file >= 0)
+        return file + FIRST_FILE;
+    errno = replaces ? EIO : ENOSYS;
+    return -1;
+}
+
+HOOK ssize_t SYSTEM_CALL(write)(int file, const void *bytes, size_t size)
+{
+    if (file < FIRST_FILE)
+        board_console(bytes, size);
+    else if (!board_write(file - FIRST_FILE, bytes, size))
+        return -1;
+    return (ssize_t)size;
+}
+
+HOOK int SYSTEM_CALL(close)(int file)
+{
+    return file < FIRST_FILE ? 0 : board_close(file - FIRST_FILE);
+}
+
+HOOK ssize_t SYSTEM_CALL(read)(int file, void *bytes, size_t size)
+{
+    (void)file;
+    (void)bytes;
+    (void)size;
+    return 0;
+}
+
+HOOK off_t SYSTEM_CALL(lseek)(int file, off_t offset, int whence)
+{
+    (void)file;
+    (void)offset;
+    (void)whence;
+    errno = ESPIPE;
+    return -1;
+}
 
 HOOK int SYSTEM_CALL(gettimeofday)(struct timeval *time, void *zone)
 {

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_H
 #define RUNTIME_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,11 @@ _Noreturn void board_crash(void);
 void board_init(void);
 void board_console(const char *text, size_t size);
 _Noreturn void board_exit(int status);
+
+/* Files on the host, for writing. */
+int board_create(const char *path);
+bool board_write(int file, const void *bytes, size_t size);
+int board_close(int file);
 
 /* The CAPTURE argument of examples/qemu/run. */
 const char *board_capture_path(void);

@@ -3,7 +3,7 @@ ENTRY(Reset_Handler)
 
 SECTIONS
 {
-    .vectors : { KEEP(*(.vectors)) KEEP(*(.vectors.*)) } > ROM
+    .vectors : { KEEP(*(.vectors)) *(.vectors.*.literal) KEEP(*(.vectors.*)) } > ROM
     /* Handlers come first, within reach of a short jump from the vectors. */
     .text : { *(.literal.firmprof_sampler* .text.firmprof_sampler*) *(.literal .text) *(.literal.* .text.*) } > ROM
     .rodata : { *(.rodata .rodata.* .srodata .srodata.* .gcc_except_table*) } > ROM

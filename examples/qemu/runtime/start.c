@@ -24,7 +24,7 @@ __attribute__((used)) _Noreturn void board_run(void)
     load(__data_start, __data_end, __data_source);
     load(__bss_start, __bss_end, NULL);
     board_init();
-#ifdef __PICOLIBC__
+#ifdef PICOLIBC_TLS
     extern char __tls_base[];
     void _set_tls(void *tls);
     _set_tls(__tls_base);

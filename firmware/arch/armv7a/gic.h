@@ -3,7 +3,7 @@
 #ifndef FIRMPROF_ARCH_ARMV7A_GIC_H
 #define FIRMPROF_ARCH_ARMV7A_GIC_H
 
-#include "../../contract/base.h"
+#include "../assembly.h"
 
 #if !defined(FIRMPROF_GIC_DISTRIBUTOR) || !defined(FIRMPROF_GIC_CPU)
 #error                                                                                             \
@@ -46,9 +46,6 @@ FIRMPROF_INLINE void firmprof_gic_disable(uint32_t irq)
 /* The application's IRQ vector. With it, firmprof_irq_vector takes its place in the vector table,
  * and passes on every other interrupt with all registers as they were. */
 #ifdef FIRMPROF_IRQ_HANDLER
-#define FIRMPROF_GIC_TEXT(tokens) #tokens
-#define FIRMPROF_GIC_STRING(macro) FIRMPROF_GIC_TEXT(macro)
-
 __attribute__((used)) const uint32_t firmprof_gic_filter[2] = {
     (FIRMPROF_GIC_CPU) + 0x18, /* the highest pending interrupt */
     FIRMPROF_TIMER_IRQ,
@@ -65,7 +62,7 @@ FIRMPROF_IN_SAMPLER FIRMPROF_ARM_ASSEMBLY void firmprof_irq_vector(void)
         "cmp   r0, r1\n"
         "pop   {r0, r1}\n"
         "beq   firmprof_timer_interrupt\n"
-        "ldr   pc, =" FIRMPROF_GIC_STRING(FIRMPROF_IRQ_HANDLER) "\n"
+        "ldr   pc, =" FIRMPROF_ASM(FIRMPROF_IRQ_HANDLER) "\n"
         ".ltorg\n");
     /* clang-format on */
 }

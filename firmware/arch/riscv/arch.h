@@ -10,9 +10,9 @@
 #define FIRMPROF_ARCH_MCOUNT "../arch/riscv/mcount.h"
 #define FIRMPROF_ARCH_SEMIHOSTING "../arch/riscv/semihosting.h"
 
-/* The calling core, if the harts are not numbered from 0. */
-#ifndef FIRMPROF_CORE_NUMBER
-#define FIRMPROF_CORE_NUMBER FIRMPROF_CSR_READ(mhartid)
+/* With several cores: the mhartid of core 0. */
+#ifndef FIRMPROF_FIRST_HART
+#define FIRMPROF_FIRST_HART 0
 #endif
 
 /* The registers by number, with the PC in place of x0: how NuttX's and ESP-IDF's trap frames begin.
@@ -76,7 +76,7 @@ FIRMPROF_INLINE void firmprof_arch_fence(void)
 
 FIRMPROF_INLINE unsigned firmprof_arch_core(void)
 {
-    return FIRMPROF_CORE_NUMBER;
+    return FIRMPROF_CORES > 1 ? FIRMPROF_CSR_READ(mhartid) - (FIRMPROF_FIRST_HART) : 0;
 }
 
 #endif

@@ -104,6 +104,9 @@ FIRMPROF_INLINE void firmprof_label_ring(struct firmprof_ring *ring)
 FIRMPROF_FUNCTION static void firmprof_drain_with_key(struct firmprof_core *core, uint32_t flag)
 {
     firmprof_label_ring(&core->ring);
+#if FIRMPROF_RING_FILLS
+    firmprof_throttle_reset();
+#endif
     firmprof_packet_key(core, flag);
     if (FIRMPROF_TRANSPORT_IN_SAMPLER)
         firmprof_drain(&core->ring);

@@ -17,7 +17,7 @@ enum {
 /* One writer and one reader, each with a count of packets and the slot that it has got to. */
 struct firmprof_ring_ends {
     volatile uint32_t written, read; /* the first is also the next sequence number */
-    volatile uint16_t write_slot, read_slot;
+    volatile uint32_t write_slot, read_slot;
 };
 
 #define FIRMPROF_RING_MAGIC 0x6670F752u

@@ -54,9 +54,9 @@ FIRMPROF_INLINE uint32_t firmprof_ring_waiting(const struct firmprof_ring *ring)
     return ring->ends.written - ring->ends.read;
 }
 
-FIRMPROF_INLINE uint16_t firmprof_ring_after(uint16_t slot)
+FIRMPROF_INLINE uint32_t firmprof_ring_after(uint32_t slot)
 {
-    return slot + 1 >= FIRMPROF_RING_SLOTS ? 0 : (uint16_t)(slot + 1);
+    return slot + 1 >= FIRMPROF_RING_SLOTS ? 0 : slot + 1;
 }
 
 /* Whether a packet may be opened; `last` if it ends the run. */

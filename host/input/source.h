@@ -38,12 +38,18 @@ typedef struct {
     void (*show_log)(void *data, const char *line);
     void *data;
 
+    /* Set by a source that reads a file, so that --duration is the capture's time, not the wall's.
+     */
+    bool replay;
+
     /* Set by capture_report. */
     char *trouble;
 } Capture;
 
 /* Tells the user why no samples are coming, once for each new text; NULL when that is over. */
 void capture_report(Capture *capture, const char *trouble);
+
+bool capture_require_elf(const Capture *capture, GError **error);
 
 typedef enum {
     SOURCE_MORE,

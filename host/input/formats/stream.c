@@ -1,28 +1,27 @@
-/* A raw stream, as the device sent it. */
-#include "input/importer.h"
-#include "input/stream/decoder.h"
+/* The device's stream: raw, within a terminal's log, or in a RAM dump. */
+#include "input/link/replay.h"
 
 static bool recognise(Input *input)
 {
-    Cursor bytes = cursor_over(input->bytes, input->size);
-    return packet_next(&bytes, false, &(Packet){0});
+    return replay_recognise(input->bytes, input->size) != SAVED_NOTHING;
 }
 
 static bool load(Input *input, GError **error)
 {
-    g_autoptr(Decoder) decoder = decoder_new(input->profile, input->resolver, input->modules);
-    Cursor bytes = cursor_over(input->bytes, input->size), rest = bytes;
-    Packet packet;
-    for (unsigned count = 1; packet_next(&bytes, false, &packet); count++) {
-        if (!decoder_packet(decoder, &packet, error))
-            return false;
-        if (count % 256 == 0)
-            input_advance(input, (size_t)(bytes.at - input->bytes));
-        rest = bytes;
-    }
-    packet_next(&rest, true, &packet);
-    input->profile->facts.truncated = cursor_left(&rest) > 0;
-    return decoder_finish(decoder, error);
+    Capture capture = {
+        .modules = input->modules,
+        .profile = input->profile,
+        .resolver = input->resolver,
+        .sample_limit = UINT64_MAX,
+        .duration_limit = UINT64_MAX,
+        .replay = true,
+    };
+    g_autoptr(Receiver) receiver = receiver_new(&capture, ORIGIN_FILE);
+    Replay replay = {input, receiver, .kind = replay_recognise(input->bytes, input->size)};
+    SourceStep step = SOURCE_MORE;
+    while (step == SOURCE_MORE)
+        step = replay_step(&replay, error);
+    return step == SOURCE_ENDED && receiver_finish(receiver, error);
 }
 
 const Importer importer_stream = {"device stream", RECOGNISED_BY_SCAN, recognise, load};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "input/source.h"
-#include "input/stream/packet.h"
 
 typedef struct Receiver Receiver;
 
@@ -26,7 +25,10 @@ bool receiver_take_ram(Receiver *receiver, const uint8_t *bytes, size_t size, GE
 /* Call it in each step of a live source: reports why nothing useful arrives. */
 bool receiver_poll(Receiver *receiver, GError **error);
 
-/* Whether the firmware has ended every run with firmprof_stop, or a limit is reached. */
+/* Whether a limit of the capture is reached. */
+bool receiver_full(const Receiver *receiver);
+
+/* Whether it is full, or the firmware has ended every run with firmprof_stop. */
 bool receiver_stopped(const Receiver *receiver);
 
 /* Decodes what is left. Fails, with the likely cause, if nothing useful came. */

@@ -33,31 +33,30 @@ static inline uint32_t word_at(const void *bytes, size_t offset)
     return word;
 }
 
-static inline uint32_t hash_key(const Rows *rows, const void *key)
+static inline uint32_t hash_key(const void *key, size_t size)
 {
     uint64_t hash = 0;
-    for (size_t at = 0; at < rows->key_size; at += 4)
+    for (size_t at = 0; at < size; at += 4)
         hash = (hash + word_at(key, at)) * 0x9E3779B97F4A7C15U;
     return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
 }
 
-/* Keys are a few words, for which this beats a call of memcmp. */
-static inline gboolean has_key(const Rows *rows, uint32_t id, const void *key)
+/* Word by word, as keys are written: a wider load would wait for those stores to finish. */
+static inline gboolean equal_keys(const void *a, const void *b, size_t size)
 {
-    const void *row = rows_at(rows, id);
-    uint32_t difference = 0;
-    for (size_t at = 0; at < rows->key_size; at += 4)
-        difference |= word_at(row, at) ^ word_at(key, at);
-    return !difference;
+    for (size_t at = 0; at < size; at += 4)
+        if (word_at(a, at) != word_at(b, at))
+            return FALSE;
+    return TRUE;
 }
 
 /* The key's slot, or the empty one where it belongs. */
-static inline struct RowSlot *probe(const Rows *rows, const void *key, uint32_t hash)
+static inline struct RowSlot *probe(const Rows *rows, const void *key, size_t size, uint32_t hash)
 {
     size_t mask = 2 * (size_t)rows->capacity - 1;
     for (size_t at = hash & mask;; at = (at + 1) & mask) {
         struct RowSlot *slot = &rows->slots[at];
-        if (!slot->id || (slot->hash == hash && has_key(rows, slot->id, key)))
+        if (!slot->id || (slot->hash == hash && equal_keys(rows_at(rows, slot->id), key, size)))
             return slot;
     }
 }
@@ -82,16 +81,12 @@ static void grow(Rows *rows)
 
 uint32_t rows_find(const Rows *rows, const void *key)
 {
-    return probe(rows, key, hash_key(rows, key))->id;
+    return probe(rows, key, rows->key_size, hash_key(key, rows->key_size))->id;
 }
 
-uint32_t rows_intern(Rows *rows, const void *key)
+G_GNUC_NO_INLINE static uint32_t add(Rows *rows, const void *key, struct RowSlot *slot,
+                                     uint32_t hash)
 {
-    uint32_t hash = hash_key(rows, key);
-    struct RowSlot *slot = probe(rows, key, hash);
-    if (slot->id)
-        return slot->id;
-
     uint32_t id = rows->count++;
     *slot = (struct RowSlot){hash, id};
     char *row = rows_at(rows, id);
@@ -100,4 +95,18 @@ uint32_t rows_intern(Rows *rows, const void *key)
     if (rows->count == rows->capacity)
         grow(rows);
     return id;
+}
+
+static inline uint32_t intern(Rows *rows, const void *key, size_t size)
+{
+    uint32_t hash = hash_key(key, size);
+    struct RowSlot *slot = probe(rows, key, size, hash);
+    return G_LIKELY(slot->id) ? slot->id : add(rows, key, slot, hash);
+}
+
+uint32_t rows_intern(Rows *rows, const void *key)
+{
+    /* Most lookups are of two ids, and a constant size removes the loops. */
+    const size_t pair = 2 * sizeof(uint32_t);
+    return rows->key_size == pair ? intern(rows, key, pair) : intern(rows, key, rows->key_size);
 }

@@ -106,9 +106,8 @@ FIRMPROF_IN_PART("limit") uint32_t firmprof_current_task(void)
 
 FIRMPROF_IN_PART("limit") int firmprof_count_task(uint32_t task)
 {
-    for (unsigned core = 0; core < FIRMPROF_CORES; core++)
-        if (firmprof_cores[core].running || firmprof_cores[core].listener)
-            return FIRMPROF_ERROR_RUNNING;
+    if (firmprof_any_core_busy())
+        return FIRMPROF_ERROR_RUNNING;
     firmprof_limit.counted = task;
     return FIRMPROF_OK;
 }

@@ -55,6 +55,14 @@ FIRMPROF_INLINE struct firmprof_calls *firmprof_these_calls(void)
     return &firmprof_calls[firmprof_core_number()];
 }
 
+FIRMPROF_INLINE bool firmprof_any_core_busy(void)
+{
+    for (unsigned core = 0; core < FIRMPROF_CORES; core++)
+        if (firmprof_cores[core].running || firmprof_cores[core].listener)
+            return true;
+    return false;
+}
+
 /* Counts a call that is not simply one more of a known arc. `places` has a row for each core. */
 static void firmprof_count_new(uint32_t key, uint32_t site, uint32_t place,
                                uint32_t (*places)[FIRMPROF_CALL_SLOTS]);

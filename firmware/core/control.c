@@ -65,8 +65,15 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     return FIRMPROF_OK;
 }
 
+/* While set, an OS that visits each core starts this there instead, or stops it with a rate of 0.
+ */
+#define FIRMPROF_VISITS_CORES (FIRMPROF_OS_TASKS && FIRMPROF_CORES > 1)
+static int (*firmprof_instead)(uint32_t rate);
+
 FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_start_core(uint32_t rate)
 {
+    if (FIRMPROF_VISITS_CORES && firmprof_instead)
+        return firmprof_instead(rate);
     uint32_t mask = firmprof_arch_mask();
     int result = firmprof_begin_run(firmprof_this_core(), rate, NULL);
     firmprof_arch_unmask(mask);
@@ -75,6 +82,8 @@ FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_start_core(uint32_t rate)
 
 FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_stop_core(void)
 {
+    if (FIRMPROF_VISITS_CORES && firmprof_instead)
+        return firmprof_instead(0);
     struct firmprof_core *core = firmprof_this_core();
     if (core->running && core->listener)
         core->listener(core, NULL); /* before masking, since it may wait for the link */

@@ -113,66 +113,92 @@ static void firmprof_pcs_listen(struct firmprof_core *core,
                                                core->schedule.cells);
 }
 
-FIRMPROF_INLINE int firmprof_start_alone(uint32_t rate, firmprof_listener *listener)
-{
-    return rate ? firmprof_begin_run(firmprof_this_core(), rate, listener) : FIRMPROF_ERROR_RATE;
-}
-
 FIRMPROF_IN_PART("pcs")
 int firmprof_sample_pcs(uint32_t rate, void (*take)(uintptr_t pc, uint32_t periods))
 {
-    if (!take)
-        return FIRMPROF_ERROR_ARGUMENT;
+    if (!take || !rate)
+        return take ? FIRMPROF_ERROR_RATE : FIRMPROF_ERROR_ARGUMENT;
     uint32_t mask = firmprof_arch_mask();
-    int result = firmprof_start_alone(rate, firmprof_pcs_listen);
+    int result = firmprof_begin_run(firmprof_this_core(), rate, firmprof_pcs_listen);
     if (result == FIRMPROF_OK)
         firmprof_pc_takers[firmprof_core_number()] = take;
     firmprof_arch_unmask(mask);
     return result;
 }
 
-FIRMPROF_IN_GMON int firmprof_gmon_start(uint32_t rate)
+FIRMPROF_INLINE int firmprof_gmon_begin(uint32_t rate)
+{
+    int result = firmprof_begin_run(firmprof_this_core(), rate, firmprof_gmon_listen);
+    if (result != FIRMPROF_OK)
+        return result;
+    struct firmprof_calls *calls = firmprof_these_calls();
+    volatile struct firmprof_gmon *gmon = &firmprof_gmons[firmprof_core_number()];
+    if (calls->evict != firmprof_gmon_evict) {
+        gmon->merged = 0;
+        for (unsigned page = 0; page < FIRMPROF_PAGES; page++)
+            gmon->sample_slots[page] = 0;
+    }
+    /* The rate that the timer gives, which a coarse one cannot make the rate asked for. */
+    const struct firmprof_key *key = &firmprof_this_core()->key;
+    gmon->rate = (key->ticks_per_second + key->cell_ticks / 2) / key->cell_ticks;
+    firmprof_calls_begin(calls, firmprof_gmon_evict);
+    return FIRMPROF_OK;
+}
+
+FIRMPROF_INLINE int firmprof_gmon_end(void)
+{
+    struct firmprof_core *core = firmprof_this_core();
+    if (!core->listener || core->running)
+        return FIRMPROF_ERROR_NOT_RUNNING;
+    firmprof_timer_stop();
+    core->listener = NULL;
+    firmprof_these_calls()->state = FIRMPROF_CALLS_OFF;
+    firmprof_calls_disguise(firmprof_these_calls(), 1);
+    return FIRMPROF_OK;
+}
+
+/* Starts the calling core, or with a rate of 0 stops it. */
+FIRMPROF_IN_GMON static int firmprof_gmon_switch(uint32_t rate)
 {
     uint32_t mask = firmprof_arch_mask();
-    int result = firmprof_start_alone(rate, firmprof_gmon_listen);
-    if (result == FIRMPROF_OK) {
-        const struct firmprof_key *key = &firmprof_this_core()->key;
-        struct firmprof_calls *calls = firmprof_these_calls();
-        struct firmprof_gmon *gmon = &firmprof_gmons[firmprof_core_number()];
-        if (calls->evict != firmprof_gmon_evict) {
-            gmon->merged = 0;
-            for (unsigned page = 0; page < FIRMPROF_PAGES; page++)
-                ((volatile uint16_t *)gmon->sample_slots)[page] = 0;
-        }
-        /* The rate that the timer gives, which a coarse one cannot make the rate asked for. */
-        gmon->rate = (key->ticks_per_second + key->cell_ticks / 2) / key->cell_ticks;
-        firmprof_calls_begin(calls, firmprof_gmon_evict);
-    }
+    int result = rate ? firmprof_gmon_begin(rate) : firmprof_gmon_end();
     firmprof_arch_unmask(mask);
+    return result;
+}
+
+FIRMPROF_IN_GMON int firmprof_gmon_start(uint32_t rate)
+{
+    if (!rate)
+        return FIRMPROF_ERROR_RATE;
+    if (!FIRMPROF_VISITS_CORES)
+        return firmprof_gmon_switch(rate);
+    if (firmprof_any_core_busy())
+        return FIRMPROF_ERROR_RUNNING;
+    firmprof_instead = firmprof_gmon_switch;
+    int result = firmprof_os_start(rate);
+    if (result != FIRMPROF_OK)
+        firmprof_instead = NULL;
     return result;
 }
 
 FIRMPROF_IN_GMON int firmprof_gmon_stop(void)
 {
-    uint32_t mask = firmprof_arch_mask();
-    struct firmprof_core *core = firmprof_this_core();
-    bool was_running = core->listener && !core->running;
-    if (was_running) {
-        firmprof_timer_stop();
-        core->listener = NULL;
-        firmprof_these_calls()->state = FIRMPROF_CALLS_OFF;
-        firmprof_calls_disguise(firmprof_these_calls(), 1);
-    }
-    firmprof_arch_unmask(mask);
-    return was_running ? FIRMPROF_OK : FIRMPROF_ERROR_NOT_RUNNING;
+    if (!FIRMPROF_VISITS_CORES)
+        return firmprof_gmon_switch(0);
+    firmprof_instead = firmprof_gmon_switch;
+    int result = firmprof_os_stop();
+    firmprof_instead = NULL;
+    return result;
 }
 
 FIRMPROF_IN_GMON void firmprof_gmon_clear(void)
 {
-    struct firmprof_calls *calls = firmprof_these_calls();
-    if (calls->evict == firmprof_gmon_evict && calls->state == FIRMPROF_CALLS_OFF) {
-        firmprof_arcs_clear(&calls->arcs);
-        calls->evict = NULL;
+    for (struct firmprof_calls *calls = firmprof_calls; calls != firmprof_calls + FIRMPROF_CORES;
+         calls++) {
+        if (calls->evict == firmprof_gmon_evict && calls->state == FIRMPROF_CALLS_OFF) {
+            firmprof_arcs_clear(&calls->arcs);
+            calls->evict = NULL;
+        }
     }
 }
 
@@ -213,39 +239,54 @@ FIRMPROF_IN_GMON static void firmprof_gmon_put_bin(struct firmprof_gmon_file *fi
     } while (samples);
 }
 
+FIRMPROF_INLINE void firmprof_gmon_put_table(struct firmprof_gmon_file *file,
+                                             const struct firmprof_calls *calls,
+                                             struct firmprof_gmon_totals *totals)
+{
+    for (uint32_t at = 0; at < FIRMPROF_CALL_SLOTS; at++) {
+        struct firmprof_arc arc = firmprof_arcs_get(&calls->arcs, at, calls->disguise);
+        if (arc.site == FIRMPROF_SAMPLE_SITE) {
+            firmprof_gmon_put_bin(file, totals->rate, arc.callee, arc.calls);
+            totals->samples += arc.calls;
+        } else if (firmprof_slot_used(&calls->arcs.slots[at])) {
+            /* Within the call: a return address may lie past the end of the caller. */
+            firmprof_gmon_put_record(file, FIRMPROF_GMON_ARC, firmprof_code_address(arc.site) - 1,
+                                     firmprof_code_address(arc.callee), arc.calls);
+            totals->calls += arc.calls;
+        }
+    }
+}
+
 FIRMPROF_IN_GMON int
 firmprof_gmon_write(size_t (*write)(void *context, const void *bytes, size_t size), void *context,
                     struct firmprof_gmon_totals *totals)
 {
-    const struct firmprof_calls *calls = firmprof_these_calls();
-    const struct firmprof_gmon *gmon = &firmprof_gmons[firmprof_core_number()];
     if (!totals)
         return FIRMPROF_ERROR_ARGUMENT;
-    if (calls->evict != firmprof_gmon_evict)
+    *totals = (struct firmprof_gmon_totals){0, 0, 0, 0, 0};
+    for (unsigned core = 0; core < FIRMPROF_CORES; core++) {
+        if (firmprof_calls[core].evict != firmprof_gmon_evict)
+            continue;
+        if (firmprof_calls[core].state != FIRMPROF_CALLS_OFF)
+            return FIRMPROF_ERROR_RUNNING;
+        totals->rate = firmprof_gmons[core].rate;
+        totals->merged_samples += firmprof_gmons[core].merged;
+        totals->dropped_calls += firmprof_calls[core].dropped;
+    }
+    if (!totals->rate)
         return FIRMPROF_ERROR_NOT_RUNNING;
-    if (calls->state != FIRMPROF_CALLS_OFF)
-        return FIRMPROF_ERROR_RUNNING;
 
     static const uint32_t after_magic[1 + FIRMPROF_GMON_SPARE_BYTES / 4] = {FIRMPROF_GMON_VERSION};
     struct firmprof_gmon_file file = {write, context, false};
     firmprof_gmon_put(&file, FIRMPROF_GMON_MAGIC, FIRMPROF_GMON_MAGIC_BYTES);
     firmprof_gmon_put(&file, after_magic, sizeof after_magic);
-    *totals = (struct firmprof_gmon_totals){gmon->rate, 0, gmon->merged, 0, calls->dropped};
-    for (uint32_t at = 0; at < FIRMPROF_CALL_SLOTS; at++) {
-        struct firmprof_arc arc = firmprof_arcs_get(&calls->arcs, at, calls->disguise);
-        if (arc.site == FIRMPROF_SAMPLE_SITE) {
-            firmprof_gmon_put_bin(&file, gmon->rate, arc.callee, arc.calls);
-            totals->samples += arc.calls;
-        } else if (firmprof_slot_used(&calls->arcs.slots[at])) {
-            /* Within the call: a return address may lie past the end of the caller. */
-            firmprof_gmon_put_record(&file, FIRMPROF_GMON_ARC, firmprof_code_address(arc.site) - 1,
-                                     firmprof_code_address(arc.callee), arc.calls);
-            totals->calls += arc.calls;
-        }
-    }
+    for (unsigned core = 0; core < FIRMPROF_CORES; core++)
+        if (firmprof_calls[core].evict == firmprof_gmon_evict)
+            firmprof_gmon_put_table(&file, &firmprof_calls[core], totals);
     /* gprof refuses a file with no histogram. */
     if (!totals->samples)
-        firmprof_gmon_put_bin(&file, gmon->rate, (uintptr_t)firmprof_gmon_start & ~(uintptr_t)1, 0);
+        firmprof_gmon_put_bin(&file, totals->rate, (uintptr_t)firmprof_gmon_start / 2 * 2, 0);
+    /* A sample can move more than once. */
     if (totals->merged_samples > totals->samples)
         totals->merged_samples = totals->samples;
     return file.failed ? FIRMPROF_ERROR_TRANSPORT : FIRMPROF_OK;

@@ -20,8 +20,9 @@ int firmprof_count_task(uint32_t task);
 /* For a scheduler that has no port: call it at each switch, with any number but 0 for the task. */
 void firmprof_task_switched(uint32_t task);
 
-/* Profiling with no link, on which gprof's interface is built. The calling core's samples and
- * counts stay in its call table until they are written as a gmon.out. */
+/* Profiling with no link, on which gprof's interface is built. Samples and counts stay in the
+ * call table until they are written as a gmon.out. It covers the cores that firmprof_start would.
+ */
 
 struct firmprof_gmon_totals {
     uint32_t rate;           /* samples a second */

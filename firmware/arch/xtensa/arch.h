@@ -14,6 +14,7 @@
 #endif
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_CCOMPARE
 #ifndef FIRMPROF_ARCH_SEMIHOSTING
+#define FIRMPROF_ARCH_MCOUNT "../arch/xtensa/mcount.h"
 #define FIRMPROF_ARCH_SEMIHOSTING "../arch/xtensa/semihosting.h"
 #endif
 

@@ -83,9 +83,13 @@ def test_table_that_does_not_fit(tmp_path):
         return build("cortex-m3", tmp_path / f"{size}.elf", "time/steady.c",
                      f"-DFIRMPROF_TABLE_BYTES={size}", env=UNPREPARED)
 
-    needed = int(re.search(r"FIRMPROF_TABLE_BYTES\D+(\d+)", refused_preparing(unprepared(64)))[1])
-    assert str(needed) in refused_preparing(unprepared(needed - 4))
-    firmprof("prepare", unprepared(needed))
+    named = int(re.search(r"FIRMPROF_TABLE_BYTES=(\d+)", refused_preparing(unprepared(64)))[1])
+    elf = unprepared(named)
+    firmprof("prepare", elf)
+    # The margin is for the padding and veneers that a larger block can add.
+    used = info(elf)["table_bytes"]
+    assert named - 256 < used <= named
+    assert f"={named}" in refused_preparing(unprepared(used - 4))
 
 
 def test_truncated_stream(good, tmp_path):

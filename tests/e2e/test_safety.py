@@ -45,7 +45,7 @@ def test_large_program_needs_no_more_ram(tmp_path):
     """Symptom: with 300 KB of Armv6-M code, gprof cannot allocate its tables."""
     source = tmp_path / "large.S"
     source.write_text(".syntax unified\n.thumb\n.text\n" + "".join(
-        f".global f{n}\n.type f{n}, %function\nf{n}: push {{r4, lr}}\n.fill 150, 2, 0xBF00\n"
+        f".global f{n}\n.type f{n}, %function\nf{n}: push {{r4, lr}}\n.rept 150\nnop\n.endr\n"
         f"{f'bl f{n + 1}' if n % 10 < 9 else ''}\npop {{r4, pc}}\n.size f{n}, . - f{n}\n"
         for n in range(1000)))
     main = tmp_path / "main.c"

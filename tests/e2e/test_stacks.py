@@ -8,15 +8,15 @@ RICH = ["stacks/rich.c", "stacks/objects.cpp", "-DFIRMPROF_TABLE_BYTES=16384"]
 LEVELS = {"O0": ["-O0"], "Os": ["-Os"], "O2": ["-O2"], "lto": ["-O2", "-flto"]}
 # These overwrite their own return address, so that the true stack is nowhere on the device.
 DESTROYERS = ("longjmp", "_Unwind_RaiseException", "___Unwind_RaiseException", "_Unwind_Resume",
-              "___Unwind_Resume")
+              "___Unwind_Resume", "__cxa_end_cleanup")
 CHAIN = ("leaf", "chain5", "chain4", "chain3", "chain2", "chain1")
 
 
-def profile_rich(board, folder, *flags, compiler="gcc", libc=None):
+def profile_rich(board, folder, *flags, compiler="gcc", libc=None, excused=()):
     """Only Arm's toolchain has a C++ library, and so exceptions."""
     source_flags = [] if board in ARM_BOARDS else ["-fno-exceptions", "-fno-rtti"]
     result = profile(board, folder, *RICH, *flags, *source_flags, compiler=compiler, libc=libc)
-    result.assert_stacks(exact=0.999, at_least=2000, excused=DESTROYERS)
+    result.assert_stacks(exact=0.999, at_least=2000, excused=(*DESTROYERS, *excused))
     return result
 
 
@@ -60,9 +60,11 @@ def test_every_board_and_toolchain(board, compiler, level, libc, tmp_path):
 def test_frame_pointers_change_nothing(board, compiler, level, tmp_path):
     """Symptom: frame-pointer walking does not work for GCC's Thumb code. The six-deep chain must
     be the same with the opposite of each level's default."""
-    flag = "-fomit-frame-pointer" if level == "O0" or compiler == "clang" else (
-        "-fno-omit-frame-pointer")
-    result = profile_rich(board, tmp_path, *LEVELS[level], flag, compiler=compiler)
+    omit = level == "O0" or compiler == "clang"
+    # With no frame pointer, Clang does not save LR in a function that never returns.
+    result = profile_rich(board, tmp_path, *LEVELS[level],
+                          "-fomit-frame-pointer" if omit else "-fno-omit-frame-pointer",
+                          compiler=compiler, excused=["give_up"] if compiler == "clang" else [])
     assert inner_frames(result, "chain1") == {CHAIN}
 
 

@@ -206,8 +206,7 @@ static void follow_vectors(Core *core, const Block *block, uint32_t sp)
 {
     const Context *context = core->levels[core->level];
     const Instruction to = block->instructions[0];
-    bool fell_through = to.address == context->last.address + context->last_decoded.size;
-    if (context->last_decoded.flow == FLOW_EXCEPTION_RETURN && !fell_through) {
+    if (context->last_decoded.flow == FLOW_EXCEPTION_RETURN) {
         if (core->level)
             handler_leave(core, block->is_vector ? NULL : &to, sp);
         else if (!block->is_vector) /* a scheduler starts its first task */

@@ -5,7 +5,7 @@
 FIRMPROF_IN_BSS("calls") __attribute__((used)) struct firmprof_calls firmprof_calls[FIRMPROF_CORES];
 
 FIRMPROF_IN_BSS("tasks") static struct {
-    uint32_t counted;                           /* 0 for all */
+    uint32_t counted;                            /* 0 for all */
     volatile uint32_t announced[FIRMPROF_CORES]; /* by firmprof_task_switched */
 } firmprof_limit;
 

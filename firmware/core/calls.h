@@ -24,12 +24,12 @@ enum {
 struct firmprof_spill {
     uint64_t total; /* calls written to a note or dropped */
     uint32_t last_callee;
-    uint32_t size;         /* of the open note, or 0 */
-    uint32_t sweep, owed;  /* the next slot to send, and the ticks since the last */
-    uint32_t read, since;  /* the ring's reading end, and when it got there */
-    uint32_t turns;        /* spent waiting since then */
-    bool sampling;         /* a sample is half written */
-    bool prompt;           /* the link's writer has shown that it does not wait */
+    uint32_t size;        /* of the open note, or 0 */
+    uint32_t sweep, owed; /* the next slot to send, and the ticks since the last */
+    uint32_t read, since; /* the ring's reading end, and when it got there */
+    uint32_t turns;       /* spent waiting since then */
+    bool sampling;        /* a sample is half written */
+    bool prompt;          /* the link's writer has shown that it does not wait */
     uint8_t note[FIRMPROF_NOTE_MAX_BYTES];
 };
 

@@ -65,8 +65,7 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     return FIRMPROF_OK;
 }
 
-/* While set, an OS that visits each core starts this there instead, or stops it with a rate of 0.
- */
+/* While set, an OS that visits each core starts this there instead, or with 0 stops it. */
 #define FIRMPROF_VISITS_CORES (FIRMPROF_OS_TASKS && FIRMPROF_CORES > 1)
 static int (*firmprof_instead)(uint32_t rate);
 

@@ -229,7 +229,8 @@ FIRMPROF_IN_GMON static void firmprof_gmon_put_bin(struct firmprof_gmon_file *fi
                                                    uintptr_t address, uint32_t samples)
 {
     do {
-        uint16_t bin = (uint16_t)(samples < FIRMPROF_GMON_BIN_MAX ? samples : FIRMPROF_GMON_BIN_MAX);
+        uint16_t bin =
+            (uint16_t)(samples < FIRMPROF_GMON_BIN_MAX ? samples : FIRMPROF_GMON_BIN_MAX);
         firmprof_gmon_put_record(file, FIRMPROF_GMON_HISTOGRAM, address,
                                  address + FIRMPROF_GMON_BIN_WIDTH, 1);
         firmprof_gmon_put(file, &rate, sizeof rate);
@@ -257,9 +258,9 @@ FIRMPROF_INLINE void firmprof_gmon_put_table(struct firmprof_gmon_file *file,
     }
 }
 
-FIRMPROF_IN_GMON int
-firmprof_gmon_write(size_t (*write)(void *context, const void *bytes, size_t size), void *context,
-                    struct firmprof_gmon_totals *totals)
+FIRMPROF_IN_GMON int firmprof_gmon_write(size_t (*write)(void *context, const void *bytes,
+                                                         size_t size),
+                                         void *context, struct firmprof_gmon_totals *totals)
 {
     if (!totals)
         return FIRMPROF_ERROR_ARGUMENT;

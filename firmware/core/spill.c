@@ -93,7 +93,8 @@ FIRMPROF_INLINE bool firmprof_slot_counts(const struct firmprof_slot *slot)
     return slot->room != UINT32_MAX && firmprof_slot_used(slot);
 }
 
-FIRMPROF_IN_COUNTER __attribute__((flatten)) static bool firmprof_spill_send(struct firmprof_spill *spill)
+FIRMPROF_IN_COUNTER __attribute__((flatten)) static bool
+firmprof_spill_send(struct firmprof_spill *spill)
 {
     if (firmprof_note(FIRMPROF_NOTE_CALLS, spill->note, spill->size) != FIRMPROF_OK)
         return false;
@@ -117,8 +118,8 @@ FIRMPROF_IN_COUNTER static bool firmprof_spill_evict(struct firmprof_calls *call
 {
     struct firmprof_spill *spill = &calls->spill;
     if (spill->size >= FIRMPROF_SPILL_BYTES && !spill->sampling) {
-        bool may_wait = FIRMPROF_CALL_POLLS ? !firmprof_within_poll()
-                                            : firmprof_os_current_task() != 0;
+        bool may_wait =
+            FIRMPROF_CALL_POLLS ? !firmprof_within_poll() : firmprof_os_current_task() != 0;
         if (!firmprof_spill_offer(firmprof_this_core(), spill, may_wait))
             return false;
     }

@@ -9,8 +9,7 @@ FIRMPROF_LINK_HINT("mcount", "with Clang, add -meabi gnu to -pg");
 #include "mcount_thumb1.h"
 #else
 
-#define FIRMPROF_QUOTE_TEXT(text) #text
-#define FIRMPROF_QUOTE(macro) FIRMPROF_QUOTE_TEXT(macro)
+#include "../assembly.h"
 
 /* clang-format off */
 #if FIRMPROF_CORES == 1
@@ -79,7 +78,7 @@ FIRMPROF_IN_MCOUNT __attribute__((naked)) void __gnu_mcount_nc(void)
         "push  {r0-r3, lr}\n"
 #if FIRMPROF_CORES == 1
         "ldr   r1, [sp, #20]\n"
-        "movw  r0, #" FIRMPROF_QUOTE(FIRMPROF_NO_PLACE) "\n"
+        "movw  r0, #" FIRMPROF_ASM(FIRMPROF_NO_PLACE) "\n"
         "mla   r0, r1, r0, lr\n"
         FIRMPROF_TRY_CHAIN("pop   {r0-r3, r12, lr}\nbx    r12\n")
 #endif

@@ -116,6 +116,11 @@ firmprof_walk_irregular(struct firmprof_stack *stack, const struct firmprof_targ
     unsigned how = rule->how, base = how & FIRMPROF_HOW_BASE, operand = how & FIRMPROF_HOW_OPERAND;
     uint32_t cfa = fresh->sp;
     if (base == FIRMPROF_BASE_NONE) {
+        /* A task's entry function need not keep its return address: where its frame ends tells. */
+        struct firmprof_frame beyond = {1, cfa + 4u * rule->frame_words};
+        if (how == FIRMPROF_HOW_NO_RETURN &&
+            firmprof_target_ends(target, beyond) == FIRMPROF_END_ROOT)
+            return FIRMPROF_END_ROOT;
         if (!(how & FIRMPROF_HOW_IN_REGISTER))
             return how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
                    : how == FIRMPROF_HOW_INTERRUPT ? FIRMPROF_END_INTERRUPT

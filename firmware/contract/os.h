@@ -8,9 +8,10 @@
 #include "../../common/table.h"
 #include "arch.h"
 
-/* Start and stop sampling the calling core. Provided by the core. */
+/* Provided by the core: they start and stop sampling the calling core, and give the table. */
 static int firmprof_start_core(uint32_t rate);
 static int firmprof_stop_core(void);
+FIRMPROF_INLINE const struct firmprof_table *firmprof_table_get(void);
 
 /* The work of firmprof_start and firmprof_stop: to call those on each core that the system
  * schedules, and to see that the rings are drained. They return 0 or an enum firmprof_error. */

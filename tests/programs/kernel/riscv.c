@@ -1,0 +1,105 @@
+/* The scheduler on RV32. Like FreeRTOS's port, it has mtvec and the machine timer to itself, and
+ * writes each tick's deadline through a pointer. */
+#include <board.h>
+#include <string.h>
+
+#include "cpu.h"
+
+#define TICK (configCPU_CLOCK_HZ / configTICK_RATE_HZ)
+#define TRAP_STACK_WORDS 256
+
+/* The registers by number, with the PC in place of x0. */
+enum {
+    PC = 0,
+    A0 = 10,
+    CONTEXT_WORDS = 32
+};
+
+volatile uint64_t *pullMachineTimerCompareRegister;
+uint64_t ullNextTime;
+__attribute__((aligned(16))) uint32_t trap_stack[TRAP_STACK_WORDS];
+
+StackType_t *cpu_first_context(StackType_t *top, TaskFunction_t entry, void *argument)
+{
+    StackType_t *context = memset(top - CONTEXT_WORDS, 0, CONTEXT_WORDS * sizeof *top);
+    context[PC] = (uintptr_t)entry;
+    context[A0] = (uintptr_t)argument;
+    return context;
+}
+
+StackType_t *kernel_trap(StackType_t *context, int32_t cause)
+{
+    const int32_t environment_call = 11;
+    if (cause < 0) {
+        *pullMachineTimerCompareRegister = ullNextTime;
+        ullNextTime += TICK;
+        kernel_tick();
+    } else if (cause == environment_call) {
+        context[PC] += 4;
+    } else {
+        void board_crash(void);
+        board_crash();
+    }
+    return kernel_switch(context);
+}
+
+#define EACH_REGISTER(operation)                                                                   \
+    ".irp n, 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, "   \
+    "26, 27, 28, 29, 30, 31\n" operation " x\\n, 4 * \\n(sp)\n.endr\n"
+
+__attribute__((naked, aligned(4))) void freertos_risc_v_trap_handler(void)
+{
+    /* clang-format off */
+    __asm__ volatile(
+        "addi  sp, sp, -128\n"
+        EACH_REGISTER("sw")
+        "csrr  t0, mepc\n"
+        "sw    t0, 0(sp)\n"
+        "mv    a0, sp\n"
+        "csrr  a1, mcause\n"
+        "la    sp, trap_stack + %0\n"
+        "call  kernel_trap\n"
+        "mv    sp, a0\n"
+        "lw    t0, 0(sp)\n"
+        "csrw  mepc, t0\n"
+        EACH_REGISTER("lw")
+        "addi  sp, sp, 128\n"
+        "mret\n" :: "i"(sizeof trap_stack));
+    /* clang-format on */
+}
+
+__attribute__((constructor)) static void take_traps(void)
+{
+    __asm__ volatile("csrw mtvec, %0" ::"r"(freertos_risc_v_trap_handler));
+}
+
+void cpu_yield(void)
+{
+    __asm__ volatile("ecall" ::: "memory");
+}
+
+_Noreturn void cpu_start(void)
+{
+    pullMachineTimerCompareRegister = (volatile uint64_t *)configMTIMECMP_BASE_ADDRESS;
+    ullNextTime = *(volatile uint64_t *)configMTIME_BASE_ADDRESS + TICK;
+    *pullMachineTimerCompareRegister = ullNextTime;
+    ullNextTime += TICK;
+    __asm__ volatile("csrs mie, %0" ::"r"(0x80));
+    for (;;)
+        cpu_yield();
+}
+
+uint32_t cpu_mask(void)
+{
+    return board_mask();
+}
+
+void cpu_unmask(uint32_t state)
+{
+    board_unmask(state);
+}
+
+unsigned cpu_core(void)
+{
+    return 0;
+}

@@ -153,7 +153,7 @@ static Cursor section_cursor(const Image *image, const char *name)
 {
     size_t size;
     const uint8_t *bytes = image_section_data(image, name, &size);
-    return cursor_over(bytes, size);
+    return cursor_over(bytes ? bytes : (const uint8_t *)"", size);
 }
 
 static void free_unit(void *pointer)

@@ -28,7 +28,7 @@ static const char *read_string(Cursor *cursor)
 static Cursor read_part(Cursor *cursor, uint64_t size)
 {
     const uint8_t *start = cursor_take(cursor, size);
-    return cursor_over(start, start ? size : 0);
+    return start ? cursor_over(start, size) : *cursor;
 }
 
 bool line_program_open(LineProgram *program, const LineSections *sections, uint64_t offset)

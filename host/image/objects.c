@@ -104,10 +104,11 @@ static bool add_object(Objects *objects, GBytes *bytes, const char *path, const 
         entry.section_end = placement->address + placement->size;
         g_array_append_val(objects->symbols->entries, entry);
     }
-    if (resized)
+    if (resized && !objects->warned)
         warn_user("the code of %s has another size in the map, so its functions stay unnamed; "
                   "give the linked ELF",
                   title);
+    objects->warned |= resized;
     return true;
 }
 

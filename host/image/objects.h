@@ -9,6 +9,7 @@ typedef struct {
     SymbolTable *symbols;
     GHashTable *placements; /* "object's base name" to a GPtrArray of Placement */
     unsigned machine;
+    bool warned;
 } Objects;
 
 Objects *objects_new(const Map *map);

@@ -59,7 +59,7 @@ static bool place_entry(SymbolEntry *entry, Elf *elf, size_t section_index)
 
 void symbols_read(SymbolTable *table, Elf *elf, unsigned machine)
 {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *wide_indices = elf_getdata(section_of_type(elf, SHT_SYMTAB_SHNDX, &header), NULL);
     Elf_Data *data = elf_getdata(section_of_type(elf, SHT_SYMTAB, &header), NULL);
     const char *source = NULL;

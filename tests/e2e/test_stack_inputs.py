@@ -121,7 +121,8 @@ def elf(tmp_path_factory):
 
 
 def edges(path, elf):
-    return firmprof("report", path, "--elf", elf, "--edges").stdout.replace(" ??:0", "").splitlines()
+    text = firmprof("report", path, "--elf", elf, "--edges").stdout
+    return text.replace(" ??:0", "").splitlines()
 
 
 def test_sprof_sums_all_three_counts_over_banks(elf, tmp_path):

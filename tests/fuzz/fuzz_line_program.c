@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *name = g_strndup((const char *)data, size);
     g_assert_true(!name || names_stem_length(name) <= size);
 
-    Cursor bytes = cursor_over(data, size);
+    Cursor bytes = cursor_over(size ? data : (const uint8_t *)"", size);
     LineSections sections = {bytes, bytes, bytes, false};
     LineProgram program;
     if (!line_program_open(&program, &sections, 0))

@@ -27,5 +27,6 @@ def gmon_bytes(histograms, arcs=(), layout="gnu", order="<", address="I", rate=1
 def gprof(elf, gmon, program="arm-none-eabi-gprof"):
     """The flat profile, as {name: (self seconds, calls)}."""
     text = execute([program, "-b", "-p", elf, gmon]).stdout
-    rows = re.findall(r"^ *[\d.]+ +[\d.]+ +([\d.]+) +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\S+)$", text, re.M)
+    row = r"^ *[\d.]+ +[\d.]+ +([\d.]+) +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\S+)$"
+    rows = re.findall(row, text, re.M)
     return {name: (float(seconds), int(calls or 0)) for seconds, calls, name in rows}

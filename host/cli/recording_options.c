@@ -41,12 +41,17 @@ static void add_source_option(GOptionContext *options, const SourceOption *optio
 
 void recording_options_add(GOptionContext *options, RecordingPlan *plan)
 {
+    recording_options_add_except(options, plan, "");
+}
+
+void recording_options_add_except(GOptionContext *options, RecordingPlan *plan, const char *own)
+{
     plan->settings = settings_new();
     g_option_context_set_main_group(options,
                                     g_option_group_new(NULL, NULL, NULL, plan->settings, NULL));
     for (const Source *const *source = sources_all(); *source; source++)
         for (const SourceOption *option = (*source)->options; option->name; option++)
-            if (find_option(option->name) == option)
+            if (find_option(option->name) == option && !g_str_equal(option->name, own))
                 add_source_option(options, option);
 
     const GOptionEntry entries[] = {
@@ -93,7 +98,7 @@ static void show_log(void *data, const char *line)
     fflush(console->log);
 }
 
-static char *describe(const Recording *recording)
+char *recording_counts(const Recording *recording)
 {
     const Profile *profile = recording->capture.profile;
     GString *text = g_string_new(NULL);
@@ -123,7 +128,7 @@ static void show_progress(Console *console)
     if (!console->live_line || now < console->due)
         return;
     console->due = now + PROGRESS_US;
-    g_autofree char *counts = describe(recording);
+    g_autofree char *counts = recording_counts(recording);
     g_autofree char *line =
         g_strdup_printf("Recording for %" G_GINT64_FORMAT " s: %s. Ctrl-C ends it.",
                         (now - recording->began) / G_TIME_SPAN_SECOND, counts);
@@ -146,7 +151,7 @@ bool recording_run(const RecordingPlan *plan, GError **error)
     g_free(console.told);
     if (!recording_finish(recording, error))
         return false;
-    g_autofree char *counts = describe(recording);
+    g_autofree char *counts = recording_counts(recording);
     warn_user("%s %s", plan->append ? "added" : "recorded", counts);
     return true;
 }

@@ -87,11 +87,33 @@ static bool limit_reached(const Recording *recording)
             seconds >= recording->plan->duration);
 }
 
+void recording_watch(Recording *recording, MomentWatcher watcher, void *data)
+{
+    recording->watcher = watcher;
+    recording->watcher_data = data;
+    recording->capture.profile->keep_timeline = true;
+}
+
+static SourceStep step_source(Recording *recording)
+{
+    Timeline *timeline = &recording->capture.profile->timeline;
+    size_t seen = timeline->bytes->len;
+    uint64_t time = timeline->time;
+    SourceStep step = recording->source->step(recording->state, &recording->failure);
+    TimelineReader reader = {cursor_over(timeline->bytes->str + seen, timeline->bytes->len - seen),
+                             time};
+    for (Moment moment; recording->watcher && timeline_next(&reader, &moment);)
+        recording->watcher(recording->watcher_data, &moment);
+    if (!recording->writer)
+        timeline_empty(timeline);
+    return step;
+}
+
 bool recording_step(Recording *recording)
 {
     if (interrupted || limit_reached(recording))
         return false;
-    SourceStep step = recording->source->step(recording->state, &recording->failure);
+    SourceStep step = step_source(recording);
     if (step != SOURCE_FAILED && recording->writer &&
         !fprof_writer_poll(recording->writer, &recording->failure)) {
         g_clear_pointer(&recording->writer, fprof_writer_free);

@@ -13,6 +13,8 @@ typedef struct {
     gint64 samples;  /* or 0 */
 } RecordingPlan;
 
+typedef void (*MomentWatcher)(void *data, const Moment *moment);
+
 typedef struct {
     Capture capture;
     uint64_t earlier_samples, earlier_lost; /* of the file that is appended to */
@@ -24,11 +26,16 @@ typedef struct {
     void *state;
     FprofWriter *writer;
     GError *failure;
+    MomentWatcher watcher;
+    void *watcher_data;
 } Recording;
 
 /* From here on SIGINT, SIGTERM and SIGHUP end the recording instead of the program. The plan must
  * outlive it. The caller may then set capture.show_log. */
 Recording *recording_open(const RecordingPlan *plan, GError **error);
+
+/* Shows `watcher` each moment that a step adds. */
+void recording_watch(Recording *recording, MomentWatcher watcher, void *data);
 
 /* Takes about SOURCE_STEP_MS at most. Returns false once the recording is over. */
 bool recording_step(Recording *recording);

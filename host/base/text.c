@@ -20,9 +20,7 @@ const char *text_wide_encoding(const void *start, size_t size)
 
 bool text_hex(const char **at, uint64_t *value)
 {
-    const char *next = *at;
-    while (*next == ' ' || *next == '\t')
-        next++;
+    const char *next = text_skip_blanks(*at);
     if (next[0] == '0' && (next[1] == 'x' || next[1] == 'X'))
         next += 2;
     const char *digits = next;

@@ -18,3 +18,20 @@ bool text_hex(const char **at, uint64_t *value);
 
 /* The part of `path` after its last slash or backslash. NULL for NULL. */
 const char *text_base_name(const char *path);
+
+static inline const char *text_skip_blanks(const char *text)
+{
+    while (*text == ' ' || *text == '\t')
+        text++;
+    return text;
+}
+
+/* Unlike g_str_has_prefix, reads no more of a long line than it must. */
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    while (*prefix && *text == *prefix) {
+        text++;
+        prefix++;
+    }
+    return !*prefix;
+}

@@ -4,7 +4,7 @@
 
 static bool starts_with(const char *line, const char *word)
 {
-    return g_str_has_prefix(line + strspn(line, " \t"), word);
+    return text_starts_with(text_skip_blanks(line), word);
 }
 
 static size_t find_line(const Lines *lines, const char *word)
@@ -17,8 +17,10 @@ static size_t find_line(const Lines *lines, const char *word)
 
 bool rockbox_recognise(const Lines *lines)
 {
-    return find_line(lines, "FUNCTION_PC") < lines->count ||
-           find_line(lines, "PROFILE_THREAD") < lines->count;
+    for (size_t i = 0; i < lines->count; i++)
+        if (starts_with(lines->at[i], "FUNCTION_PC") || starts_with(lines->at[i], "PROFILE_THREAD"))
+            return true;
+    return false;
 }
 
 /* The device prints its unsigned 32-bit counts as signed. */

@@ -7,6 +7,8 @@
 #define INLINED_SUFFIX "_[i]"
 #define MAX_COUNT 1e15 /* whole numbers are exact in a double up to here */
 #define FRACTION_SCALE 1000
+#define RECOGNISED_STACKS 100
+#define RECOGNISED_BYTES 4096
 
 /* The length of the text before the number that ends line[0..length), or 0 if none does. */
 static size_t split_count(const char *line, size_t length, double *count)
@@ -20,7 +22,9 @@ static size_t split_count(const char *line, size_t length, double *count)
     if (!end || end == start || start == length)
         return 0;
     char *parsed;
-    *count = g_ascii_strtod(line + start, &parsed);
+    *count = (double)strtoull(line + start, &parsed, 10);
+    if (*parsed == '.')
+        *count = g_ascii_strtod(line + start, &parsed);
     return parsed == line + length ? end : 0;
 }
 
@@ -40,10 +44,10 @@ typedef struct {
     bool two_counts; /* every line has one for before a change, and one for after */
 } Survey;
 
-static Survey survey_lines(const Lines *lines)
+static Survey survey_lines(const Lines *lines, size_t enough_stacks)
 {
     Survey survey = {.two_counts = true};
-    for (size_t i = 0; i < lines->count; i++) {
+    for (size_t i = 0; i < lines->count && survey.stacks < enough_stacks; i++) {
         const char *line = lines->at[i];
         if (is_ignored(line))
             continue;
@@ -64,9 +68,10 @@ static Survey survey_lines(const Lines *lines)
 
 static bool recognise(Input *input)
 {
-    if (memchr(input->bytes, 0, input->size) && !text_wide_encoding(input->bytes, input->size))
+    if (memchr(input->bytes, 0, MIN(input->size, RECOGNISED_BYTES)) &&
+        !text_wide_encoding(input->bytes, input->size))
         return false;
-    Survey survey = survey_lines(input_lines(input));
+    Survey survey = survey_lines(input_lines(input), RECOGNISED_STACKS);
     return survey.nested ? survey.others <= survey.stacks + 10 : survey.others < survey.stacks;
 }
 
@@ -78,7 +83,6 @@ typedef struct {
 
 typedef struct {
     Profile *profile;
-    GHashTable *sites; /* by name */
     GString *name;
     const char *line;
     Step *steps;
@@ -104,11 +108,7 @@ static StackId add_frame(Folder *folder, StackId stack, const char *name, size_t
     g_string_truncate(folder->name, 0);
     g_string_append_len(folder->name, name, (gssize)(inlined ? length - suffix : length));
 
-    SiteId site = GPOINTER_TO_UINT(g_hash_table_lookup(folder->sites, folder->name->str));
-    if (!site) {
-        site = profile_add_named_site(folder->profile, folder->name->str, NULL, 0);
-        g_hash_table_insert(folder->sites, g_strdup(folder->name->str), GUINT_TO_POINTER(site));
-    }
+    SiteId site = profile_add_named_site(folder->profile, folder->name->str, NULL, 0);
     return inlined ? add_inlined(folder->profile, stack, site)
                    : profile_add_stack(folder->profile, stack, site);
 }
@@ -143,7 +143,7 @@ static StackId add_stack(Folder *folder, const char *line, size_t length)
 static bool add_line(Folder *folder, const char *line, const Survey *survey, GError **error)
 {
     double count = 0;
-    line += strspn(line, " \t");
+    line = text_skip_blanks(line);
     size_t length = split_count(line, strlen(line), &count);
     if (!length)
         return fail(error, "it does not end with a count, as \"main;leaf 12\" does");
@@ -171,16 +171,15 @@ static bool add_line(Folder *folder, const char *line, const Survey *survey, GEr
 static bool load(Input *input, GError **error)
 {
     const Lines *lines = input_lines(input);
-    Survey survey = survey_lines(lines);
+    Survey survey = survey_lines(lines, SIZE_MAX);
     Profile *profile = input->profile;
     profile->facts.unit = profile_string(profile, survey.fractions ? "thousandths" : "samples");
     if (survey.two_counts)
         profile_add_note(profile, "Each line has two counts. These are the second, from after.");
 
-    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autofree Step *steps = g_new(Step, INPUT_MAX_DEPTH);
-    Folder folder = {profile, sites, name, NULL, steps, 0};
+    Folder folder = {profile, name, NULL, steps, 0};
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->at[i];
         /* Text may stand above and below the stacks, but a line cut short is not such text. */

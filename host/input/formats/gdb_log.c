@@ -11,14 +11,14 @@
 /* What follows "#N", or NULL. */
 static const char *frame_text(const char *line, uint64_t *number)
 {
-    line += strspn(line, " \t");
-    while (g_str_has_prefix(line, PROMPT))
+    line = text_skip_blanks(line);
+    while (text_starts_with(line, PROMPT))
         line += strlen(PROMPT);
     if (line[0] != '#' || !g_ascii_isdigit(line[1]))
         return NULL;
     char *end;
     *number = g_ascii_strtoull(line + 1, &end, 10);
-    return g_ascii_isspace(*end) ? end + strspn(end, " \t") : NULL;
+    return g_ascii_isspace(*end) ? text_skip_blanks(end) : NULL;
 }
 
 /* The last character of the string or character literal at `at`, or `at` for a mere apostrophe. */
@@ -53,15 +53,15 @@ static const char *skip_operator(const char *start, const char *at)
     if (*at != 'o' || (at > start && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
         return at;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (g_str_has_prefix(at, names[i]))
+        if (text_starts_with(at, names[i]))
             return at + strlen(names[i]) - 1;
     return at;
 }
 
 static bool ends_name(const char *at)
 {
-    return (g_str_has_prefix(at, " (") && !g_str_has_prefix(at, " (anonymous namespace)")) ||
-           g_str_has_prefix(at, " at ") || g_str_has_prefix(at, " from ");
+    return (text_starts_with(at, " (") && !text_starts_with(at, " (anonymous namespace)")) ||
+           text_starts_with(at, " at ") || text_starts_with(at, " from ");
 }
 
 /* A name may have spaces, as "operator new" and "f(int) const" do. */
@@ -91,7 +91,7 @@ static const char *name_end(const char *start)
 /* What follows the arguments, or NULL if they do not end. */
 static const char *after_arguments(const char *end_of_name)
 {
-    if (!g_str_has_prefix(end_of_name, " ("))
+    if (!text_starts_with(end_of_name, " ("))
         return end_of_name;
     const char *closing = skip_parentheses(end_of_name + 1);
     if (!closing)
@@ -102,7 +102,7 @@ static const char *after_arguments(const char *end_of_name)
 static const char *skip_address(const char *text, uint64_t *address)
 {
     const char *at = text;
-    if (g_str_has_prefix(text, "0x") && text_hex(&at, address) && g_str_has_prefix(at, " in "))
+    if (text_starts_with(text, "0x") && text_hex(&at, address) && text_starts_with(at, " in "))
         return at + strlen(" in ");
     *address = 0;
     return text;
@@ -113,11 +113,11 @@ static size_t join_frame(const Lines *lines, size_t index, GString *frame)
 {
     uint64_t ignored;
     for (size_t limit = MIN(index + MAX_WRAPPED_LINES, lines->count - 1); index < limit; index++) {
-        const char *next = lines->at[index + 1], *text = next + strspn(next, " \t");
+        const char *next = lines->at[index + 1], *text = text_skip_blanks(next);
         if (text == next || frame_text(next, &ignored))
             break;
         const char *rest = after_arguments(name_end(skip_address(frame->str, &ignored)));
-        if (rest && (*rest || !(g_str_has_prefix(text, "at ") || *text == '(')))
+        if (rest && (*rest || !(text_starts_with(text, "at ") || *text == '(')))
             break;
         if (frame->str[frame->len - 1] != '(' && frame->str[frame->len - 1] != '=')
             g_string_append_c(frame, ' ');
@@ -138,7 +138,7 @@ static SiteId add_frame(Input *input, const char *text, bool innermost)
     if (g_str_equal(name, "??") && modules_locate(input->modules, address, kind, &(Location){0}))
         return resolver_site(input->resolver, address, kind);
 
-    const char *colon = place && g_str_has_prefix(place, " at ") ? strrchr(place, ':') : NULL;
+    const char *colon = place && text_starts_with(place, " at ") ? strrchr(place, ':') : NULL;
     guint64 line = 0;
     g_autofree char *file = NULL;
     if (colon && g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT32_MAX, &line, NULL))
@@ -165,7 +165,7 @@ static bool recognise(Input *input)
         uint64_t number;
         const char *text = frame_text(lines->at[i], &number);
         if (text && number <= 1 &&
-            (g_str_has_prefix(text, "0x") || *name_end(text) || !strchr(text, ' ') || *text == '<'))
+            (text_starts_with(text, "0x") || *name_end(text) || !strchr(text, ' ') || *text == '<'))
             return true;
     }
     return false;
@@ -185,8 +185,8 @@ static bool load(Input *input, GError **error)
     for (size_t i = 0; i < lines->count; i++) {
         const char *text = frame_text(lines->at[i], &number);
         if (!text || !*text) {
-            stopped += g_str_has_prefix(lines->at[i], "Backtrace stopped") != FALSE;
-            if (g_str_has_prefix(lines->at[i], "(More stack frames follow"))
+            stopped += text_starts_with(lines->at[i], "Backtrace stopped");
+            if (text_starts_with(lines->at[i], "(More stack frames follow"))
                 end_sample(profile, sites, FIRMPROF_END_TOO_DEEP);
             continue;
         }

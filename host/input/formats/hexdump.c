@@ -19,7 +19,7 @@ typedef struct {
 static bool read_block_heading(const char *line, uint64_t *offset)
 {
     size_t length = strlen(line), ending = strlen(" at :") + BLOCK_DIGITS;
-    if (length < ending || !g_str_has_prefix(line + length - ending, " at "))
+    if (length < ending || !text_starts_with(line + length - ending, " at "))
         return false;
     const char *digits = line + length - 1 - BLOCK_DIGITS;
     return text_hex(&digits, offset) && g_str_equal(digits, ":");

@@ -2,7 +2,10 @@
 #include <gio/gio.h>
 #include <gio/gunixinputstream.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "image/modules.h"
@@ -98,17 +101,29 @@ static GDataInputStream *open_input(void)
     return g_data_input_stream_new(narrow);
 }
 
+/* 0 if it is unknown, or if the answers on the terminal show the progress themselves. */
+static uint64_t input_size(void)
+{
+    struct stat status;
+    return isatty(fileno(stdout)) || fstat(fileno(stdin), &status) ? 0 : (uint64_t)status.st_size;
+}
+
 static bool print_input(Printer *printer, GError **error)
 {
     g_autoptr(GDataInputStream) input = open_input();
+    g_auto(Progress) progress = progress_start("Naming", input_size());
+    size_t done = 0, length = 0;
     bool skipped = false;
     for (size_t number = 1;; number++) {
         /* Another program may be waiting for this answer before it asks again. */
         if (!g_buffered_input_stream_get_available(G_BUFFERED_INPUT_STREAM(input)))
             flush(printer);
-        g_autofree char *text = g_data_input_stream_read_line(input, NULL, NULL, error);
+        g_autofree char *text = g_data_input_stream_read_line(input, &length, NULL, error);
         if (!text)
             break;
+        done += length + 1;
+        if (progress.total && number % 4096 == 0)
+            progress_update(&progress, done);
         char *line = text;
         if (g_str_has_prefix(line, TEXT_BYTE_ORDER_MARK))
             line += strlen(TEXT_BYTE_ORDER_MARK);

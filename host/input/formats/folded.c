@@ -182,6 +182,8 @@ static bool load(Input *input, GError **error)
     Folder folder = {profile, name, NULL, steps, 0};
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->at[i];
+        if (i % 1024 == 0)
+            input_advance(input, (size_t)(lines->at[i] - lines->storage));
         /* Text may stand above and below the stacks, but a line cut short is not such text. */
         bool outside = i < survey.first || (i >= survey.end && !strchr(line, ';'));
         if (!outside && !is_ignored(line) && !add_line(&folder, line, &survey, error)) {

@@ -183,6 +183,8 @@ static bool load(Input *input, GError **error)
     size_t stopped = 0;
 
     for (size_t i = 0; i < lines->count; i++) {
+        if (i % 1024 == 0)
+            input_advance(input, (size_t)(lines->at[i] - lines->storage));
         const char *text = frame_text(lines->at[i], &number);
         if (!text || !*text) {
             stopped += text_starts_with(lines->at[i], "Backtrace stopped");

@@ -2,7 +2,8 @@
  *   FIRMPROF_CPU               an enum firmprof_cpu
  *   FIRMPROF_DEFAULT_TIMER     one of FIRMPROF_TIMER_*
  *   FIRMPROF_ARCH_SEMIHOSTING  a header with firmprof_semihost(), if the CPU has semihosting
- *   FIRMPROF_ARCH_MCOUNT       a header with the function that -pg calls
+ *   FIRMPROF_ARCH_MCOUNT       a header with the function that -pg calls, and with
+ *                              firmprof_arch_was_preemptible(), given what mask returned
  *   FIRMPROF_ARCH_WALK         a header with firmprof_arch_walk(), if the table is not the way
  *   firmprof_timer_interrupt   which saves a struct firmprof_registers and calls firmprof_sample */
 #ifndef FIRMPROF_CONTRACT_ARCH_H

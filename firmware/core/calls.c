@@ -46,7 +46,7 @@ FIRMPROF_IN_COUNTER static void firmprof_calls_begin(struct firmprof_calls *call
 
 /* Returns false if the call must wait for the link. */
 FIRMPROF_INLINE bool firmprof_count_masked(uint32_t key, uint32_t site, uint32_t place,
-                                           uint32_t (*places)[FIRMPROF_CALL_SLOTS])
+                                           uint32_t (*places)[FIRMPROF_CALL_SLOTS], uint32_t mask)
 {
     struct firmprof_core *core = firmprof_this_core();
     struct firmprof_calls *calls = firmprof_these_calls();
@@ -69,7 +69,7 @@ FIRMPROF_INLINE bool firmprof_count_masked(uint32_t key, uint32_t site, uint32_t
         if (places)
             calls->arcs.places = places[firmprof_core_number()];
         uint32_t home = firmprof_arcs_home(key);
-        done = !firmprof_arcs_full(&calls->arcs, home) || calls->evict(calls, home);
+        done = !firmprof_arcs_full(&calls->arcs, home) || calls->evict(calls, home, mask);
         if (done)
             firmprof_arcs_insert(&calls->arcs, key, site, place, 1);
     }
@@ -82,7 +82,7 @@ FIRMPROF_IN_COUNTER static void firmprof_count_new(uint32_t key, uint32_t site, 
 {
     for (;;) {
         uint32_t mask = firmprof_arch_mask();
-        bool done = firmprof_count_masked(key, site, place, places);
+        bool done = firmprof_count_masked(key, site, place, places, mask);
         firmprof_arch_unmask(mask);
         if (done)
             return;

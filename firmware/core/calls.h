@@ -35,8 +35,9 @@ struct firmprof_spill {
 
 struct firmprof_calls;
 
-/* Frees a slot in the page of `home`. Returns false if that must wait for the link. */
-typedef bool firmprof_evictor(struct firmprof_calls *calls, uint32_t home);
+/* Frees a slot in the page of `home`. Returns false if that must wait for the link. `mask` is what
+ * masking interrupts returned to the hook. */
+typedef bool firmprof_evictor(struct firmprof_calls *calls, uint32_t home, uint32_t mask);
 
 struct firmprof_calls {
     struct firmprof_arcs arcs; /* first, for the hooks in assembly */

@@ -68,8 +68,10 @@ FIRMPROF_INLINE void firmprof_gmon_merge(struct firmprof_calls *calls, struct fi
     firmprof_arcs_remove(&calls->arcs, least[loser]);
 }
 
-FIRMPROF_IN_GMON static bool firmprof_gmon_evict(struct firmprof_calls *calls, uint32_t home)
+FIRMPROF_IN_GMON static bool firmprof_gmon_evict(struct firmprof_calls *calls, uint32_t home,
+                                                 uint32_t mask)
 {
+    (void)mask;
     struct firmprof_gmon *gmon = &firmprof_gmons[firmprof_core_number()];
     uint16_t *sample_slots = &gmon->sample_slots[home / FIRMPROF_PAGE_SLOTS];
     bool samples = *sample_slots > FIRMPROF_SAMPLE_SHARE;
@@ -98,7 +100,7 @@ FIRMPROF_IN_GMON static void firmprof_gmon_listen(struct firmprof_core *core,
     uint32_t site = FIRMPROF_SAMPLE_SITE ^ calls->disguise, home = firmprof_arcs_home(key);
     if (!firmprof_arcs_add(&calls->arcs, key, site, core->schedule.cells)) {
         if (firmprof_arcs_full(&calls->arcs, home))
-            firmprof_gmon_evict(calls, home);
+            firmprof_gmon_evict(calls, home, 0);
         firmprof_arcs_insert(&calls->arcs, key, site, 0, core->schedule.cells);
         firmprof_gmons[firmprof_core_number()].sample_slots[home / FIRMPROF_PAGE_SLOTS]++;
     }

@@ -16,6 +16,8 @@ void __cyg_profile_func_exit(void *callee, void *site);
 
 #ifdef FIRMPROF_ARCH_MCOUNT
 #include FIRMPROF_ARCH_MCOUNT
+#else
+#define firmprof_arch_was_preemptible(mask) ((void)(mask), true)
 #endif
 
 #ifdef FIRMPROF_ARCH_ENTERS

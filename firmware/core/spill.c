@@ -114,12 +114,14 @@ FIRMPROF_INLINE bool firmprof_spill_offer(const struct firmprof_core *core,
     return true;
 }
 
-FIRMPROF_IN_COUNTER static bool firmprof_spill_evict(struct firmprof_calls *calls, uint32_t home)
+FIRMPROF_IN_COUNTER static bool firmprof_spill_evict(struct firmprof_calls *calls, uint32_t home,
+                                                     uint32_t mask)
 {
     struct firmprof_spill *spill = &calls->spill;
     if (spill->size >= FIRMPROF_SPILL_BYTES && !spill->sampling) {
-        bool may_wait =
-            FIRMPROF_CALL_POLLS ? !firmprof_within_poll() : firmprof_os_current_task() != 0;
+        bool may_wait = FIRMPROF_CALL_POLLS
+                            ? !firmprof_within_poll()
+                            : firmprof_arch_was_preemptible(mask) && firmprof_os_current_task();
         if (!firmprof_spill_offer(firmprof_this_core(), spill, may_wait))
             return false;
     }

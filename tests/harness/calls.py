@@ -61,3 +61,24 @@ def true_calls(result):
     return Counter({(site - 1, callee): count for (site, callee), count
                     in (result.truth.calls + result.truth.tail_calls).items()
                     if result.symbols.name(callee) in instrumented})
+
+
+def counted(result):
+    return by_name(exported_calls(result.fprof), result.symbols)
+
+
+def assert_exact(result, at_least):
+    """Pair by pair, except that the emulator sees no call into an interrupt's first function."""
+    calls = counted(result)
+    assert by_callee(calls) == hook_calls(result) and calls.total() >= at_least
+    assert (Counter({pair: count for pair, count in calls.items() if pair[0]})
+            == by_name(true_calls(result), result.symbols))
+
+
+# The arcs of tests/programs/calls/web.h.
+WEAVE = [pair for hub in range(16) for pair in
+         [("weave", f"hub_{hub}"), *((f"hub_{hub}", f"spoke_{spoke}") for spoke in range(16))]]
+
+
+def woven(rounds):
+    return Counter(dict.fromkeys(WEAVE, rounds))

@@ -3,6 +3,11 @@
 #ifndef FIRMPROF_ARCH_ARMV7A_MCOUNT_H
 #define FIRMPROF_ARCH_ARMV7A_MCOUNT_H
 
+FIRMPROF_INLINE bool firmprof_arch_was_preemptible(uint32_t mask)
+{
+    return !(mask & 0x80); /* CPSR.I */
+}
+
 FIRMPROF_LINK_HINT("mcount", "with Clang, add -meabi gnu to -pg");
 
 FIRMPROF_IN_MCOUNT __attribute__((naked)) void __gnu_mcount_nc(void)

@@ -3,6 +3,15 @@
 #ifndef FIRMPROF_ARCH_CORTEX_M_MCOUNT_H
 #define FIRMPROF_ARCH_CORTEX_M_MCOUNT_H
 
+FIRMPROF_INLINE bool firmprof_arch_was_preemptible(uint32_t mask)
+{
+    uint32_t ceiling = 0;
+#if __ARM_ARCH_ISA_THUMB >= 2
+    __asm__ volatile("mrs %0, basepri" : "=r"(ceiling));
+#endif
+    return !(mask | ceiling);
+}
+
 FIRMPROF_LINK_HINT("mcount", "with Clang, add -meabi gnu to -pg");
 
 #if __ARM_ARCH_ISA_THUMB < 2

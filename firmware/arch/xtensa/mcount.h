@@ -2,6 +2,11 @@
 #ifndef FIRMPROF_ARCH_XTENSA_MCOUNT_H
 #define FIRMPROF_ARCH_XTENSA_MCOUNT_H
 
+FIRMPROF_INLINE bool firmprof_arch_was_preemptible(uint32_t mask)
+{
+    return !(mask & 15); /* PS.INTLEVEL */
+}
+
 #ifdef __XTENSA_CALL0_ABI__
 
 /* The arguments are still in a2 to a7, and a nested function's static chain in a8. */

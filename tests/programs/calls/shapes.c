@@ -5,14 +5,13 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "apart.h"
+
+#ifndef RATE
+#define RATE 15000
+#endif
 #ifndef ROUNDS
 #define ROUNDS 400
-#endif
-
-#ifdef __clang__
-#define APART __attribute__((noinline))
-#else
-#define APART __attribute__((noipa))
 #endif
 
 static volatile unsigned seed = 3, faults;
@@ -137,7 +136,7 @@ int main(void)
     expected = everything();
     if (eight(1, 2, 3, 4, 5, 6, 7, 8) != 362 || real(1, 2, 3, 4, 5, 6, 7, 8) != 362)
         return 3;
-    if (firmprof_start(4000) != 0)
+    if (firmprof_start(RATE) != 0)
         return 4;
     begin();
     for (unsigned round = 0; round < ROUNDS; round++) {

@@ -4,17 +4,18 @@ from collections import Counter
 
 import pytest
 
-from harness import (BOARDS, FAMILY_BOARDS, build, build_workload, firmprof, footprint, info,
-                     profile, program, run)
+from harness import (BOARDS, FAMILY_BOARDS, ROOT, Symbols, build, build_workload, firmprof,
+                     footprint, info, profile, program, run)
 from harness.boards import SCRIPTS
-from harness.calls import (WEAVE, assert_exact, by_callee, counted, exported_calls, hook_calls,
-                           woven)
+from harness.calls import (WEAVE, assert_exact, by_callee, by_name, counted, exported_calls,
+                           hook_calls, woven)
 from harness.kernel import with_kernel
 
 PG, INSTRUMENT = "-pg", "-finstrument-functions"
 RUN = {"calls": True, "between": ("firmprof_start", "firmprof_stop")}
 TINY_TABLE = "-DFIRMPROF_CALL_SLOTS=16"
 BINARY = "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_BINARY"
+SPARE_THE_TRAP = [INSTRUMENT, "-finstrument-functions-exclude-file-list=riscv.c"]
 TEXT = "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_TEXT"
 
 
@@ -53,6 +54,30 @@ def test_counts_arguments_and_stacks(tmp_path, board, compiler, flags):
 def test_link_time_optimisation_keeps_the_hooks(tmp_path, flag):
     result = profile("cortex-m3", tmp_path, flag, "-flto", "calls/crowd.c", truth=False)
     assert counted(result)["hub_5", "spoke_9"] == 20
+
+
+def test_prepare_says_when_link_time_optimisation_has_dropped_the_hooks(tmp_path):
+    source, compiled = program.PROGRAMS / "calls/loop.c", tmp_path / "loop.o"
+    program.execute(["arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb", "-g", "-O2", "-flto", PG,
+                     f"-I{ROOT}/firmware/include", "-c", source, "-o", compiled])
+    built = program.execute([SCRIPTS / "build", "cortex-m3", tmp_path / "a.elf", "-flto", compiled])
+    assert "-pg needs -fprofile" in built.stderr
+
+
+@pytest.mark.parametrize("compiler, flags", [("gcc", []), ("clang", [TINY_TABLE])])
+def test_the_portable_hooks_on_this_machines_own_cpu(tmp_path, compiler, flags):
+    elf, capture = tmp_path / "native", tmp_path / "native.capture"
+    program.execute([
+        compiler, "-O2", "-g", "-no-pie", "-fno-pie", INSTRUMENT, BINARY, *flags,
+        f"-I{ROOT}/firmware/include", f"-I{program.PROGRAMS}/calls",
+        '-DFIRMPROF_TIMER="signal_timer.h"', program.PROGRAMS / "calls/native.c",
+        ROOT / "firmware/firmprof.c", "-o", elf])
+    capture.write_bytes(program.execute([elf], text=False, timeout=60).stdout)
+    recorded = program.record(capture, elf)
+    calls = by_name(exported_calls(recorded, address="Q"), Symbols(elf))
+    assert {pair: count for pair, count in calls.items() if pair in WEAVE} == woven(300)
+    facts = info(recorded)
+    assert calls["on_alarm", "in_handler"] >= facts["samples"] > 10 and not facts["dropped_calls"]
 
 
 def test_duktape(tmp_path):
@@ -137,12 +162,13 @@ def test_hooks_are_harmless_before_ram_is_cleared_and_between_runs(tmp_path, fla
     ("cortex-m3", ["-DROUNDS=100"], 700),
     ("cortex-m3", ["-DROUNDS=100", "-DONLY=1"], 200),
     ("cortex-m3", ["-DROUNDS=2", "-DFIRMPROF_CALL_SLOTS=128", BINARY], 14),
-    ("rv32", ["-DROUNDS=20", "-DONLY=2", TINY_TABLE], 80),
+    ("rv32", ["-DROUNDS=20", "-DONLY=2", TINY_TABLE, *SPARE_THE_TRAP], 80),
     ("cortex-m33-dual", ["-DROUNDS=100"], 700),
 ])
 def test_task_switches(tmp_path, board, flags, rounds):
     kernel = with_kernel(board, tmp_path, configTICK_RATE_HZ=10000)
-    result = profile(board, tmp_path, PG, *flags, *kernel, "calls/tasks.c", truth=False)
+    flags = flags if INSTRUMENT in flags else [PG, *flags]
+    result = profile(board, tmp_path, *flags, *kernel, "calls/tasks.c", truth=False)
     calls = counted(result)
     assert {pair: count for pair, count in calls.items() if pair in WEAVE} == woven(rounds)
     assert bool(by_callee(calls)["kernel_tick"]) == ("-DONLY" not in "".join(flags))

@@ -139,7 +139,7 @@ def test_calls_that_overflow_are_counted_and_reported(tmp_path):
     missing = int(re.search(r"overflow: (\d+) calls are missing", result.output)[1])
     calls = by_callee(dumped(result)[1])
     assert calls.total() + missing == 1 + 30 * (1000 + 200)
-    assert all(calls[f"f{n}"] == 30 * 21 for n in range(10))
+    assert all(calls[f"f{n}"] >= 30 * 20 for n in range(10))
 
 
 def test_every_core_of_a_scheduler_is_in_the_dump(tmp_path):

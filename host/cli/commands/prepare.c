@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "image/options.h"
 #include "table/table.h"
 
 static ExitStatus run(GOptionContext *options, char **argv, GError **error)
@@ -19,6 +20,9 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
     if (!image || !image_require_debug_info(image, error) ||
         (!size_only && !table_block_read(image, &block, error)))
         return EXIT_BAD_INPUT;
+
+    if (!size_only && image_lost_its_mcount(image))
+        warn_user("no calls will be counted: with -flto, -pg needs -fprofile in the link command");
 
     g_autoptr(Table) table = table_build_with_roms(image, paths + 1, error);
     if (!table)

@@ -1,0 +1,23 @@
+#include "image/options.h"
+
+#include <dwarf.h>
+
+#include "image/handles.h"
+
+bool image_lost_its_mcount(const Image *image)
+{
+    if (image_symbol(image, "__gnu_mcount_nc") || image_symbol(image, "_mcount"))
+        return false;
+    Dwarf_CU *handle = NULL;
+    Dwarf_Die unit;
+    while (!dwarf_get_units(image_dwarf(image), handle, &handle, NULL, NULL, &unit, NULL)) {
+        Dwarf_Attribute attribute;
+        const char *producer =
+            unit.addr ? dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute)) : NULL;
+        /* GCC records -pg as -p. */
+        if (producer && strstr(producer, " -flto") &&
+            (strstr(producer, " -p ") || g_str_has_suffix(producer, " -p")))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,8 @@
+/* The compiler options that an image's debug information records. */
+#pragma once
+
+#include "image/image.h"
+
+/* Whether code was compiled with -pg and -flto and yet calls no mcount: GCC leaves those calls to
+ * the link step, which makes them only if it is told to again. */
+bool image_lost_its_mcount(const Image *image);

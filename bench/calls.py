@@ -1,6 +1,7 @@
 """What counting a call costs on Cortex-M3, and whether the counts are exact. A cost is the
 instructions that QEMU ran with the flag, less those without it, for each call: so it includes the
-call site, sending the counts, and whatever the flag keeps the compiler from optimising."""
+call site, sending the counts, and whatever the flag keeps the compiler from optimising. "In
+hooks" is the part that ran in the library; a call site adds 2 under -pg, and else at least 6."""
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Callable
@@ -32,7 +33,7 @@ def in_sampler(result: Run) -> float:
     return float(sum(span["sampler"] for span in result.truth.spans) / len(result.truth.samples))
 
 
-def in_hooks(result: Run) -> int:
+def in_library(result: Run) -> int:
     executed = result.symbols.by_function(result.truth.counts)
     return int(sum(count for name, count in executed.items()
                    if name.startswith(("firmprof_", "__gnu_mcount", "__cyg_profile"))))
@@ -59,9 +60,11 @@ def main() -> None:
                 calls = sum(hook_calls(result).values())
                 sweeps = (in_sampler(result) - in_sampler(plain)) * len(result.truth.samples)
                 cost = outside_sampler(result) - outside_sampler(plain) + sweeps
+                sampling = in_library(plain) / len(plain.truth.samples) * len(result.truth.samples)
+                hooks = in_library(result) - sampling
                 rows.append([
                     f"{program}, {flag}", str(calls), str(miscounted(result, flag)),
                     str(info(result.fprof)["dropped_calls"]), f"{cost / calls:.1f}",
-                    f"{in_hooks(result) / calls:.1f}", f"<= {target}", peer,
+                    f"{hooks / calls:.1f}", f"<= {target}", peer,
                     str(footprint(elf.with_suffix(".map")).ram)])
     print_table("Counting calls", rows)

@@ -7,6 +7,8 @@
 #define MAX_LEVELS 32
 /* No prologue in the test programs reserves more. */
 #define MAX_FRAME_BYTES 0x4000
+/* A stack pointer further from the sampler's first is on another stack. */
+#define MAX_SAMPLER_BYTES 0x800
 
 typedef struct {
     QemuCpu *cpu;
@@ -263,7 +265,7 @@ void core_run_block(unsigned index, void *data)
         context->is_sampler = true;
         context->sample = (Sample){.core = index, .sequence = core->samples++};
     }
-    if (context->is_sampler && context->entry_sp - sp < MAX_FRAME_BYTES)
+    if (context->is_sampler && context->entry_sp - sp < MAX_SAMPLER_BYTES)
         context->sample.stack_bytes = MAX(context->sample.stack_bytes, context->entry_sp - sp);
 
     log_block(block, context, core->cpu);

@@ -6,7 +6,11 @@
 #include "libraries.h"
 
 #ifndef WORKLOAD_ROUNDS
+#ifdef __ARM_FP
+#define WORKLOAD_ROUNDS 18
+#else
 #define WORKLOAD_ROUNDS 3
+#endif
 #endif
 
 enum {

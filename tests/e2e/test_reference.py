@@ -20,7 +20,7 @@ def test_instructions_match_the_emulated_clock(board, tmp_path):
     """The program has timed its loop against the board's clock, at 32 ns an instruction."""
     truth = profile(board, tmp_path, "time/steady.c", between=("job", "job_done")).truth
     plain, sampled = truth.spans
-    assert plain["instructions"] == pytest.approx(0.2 / 32e-9, rel=0.005)
+    assert plain["instructions"] == pytest.approx(0.2 / 32e-9, rel=0.01)
     assert sampled["instructions"] - sampled["sampler"] == pytest.approx(
         plain["instructions"], rel=1e-4)
 

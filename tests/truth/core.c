@@ -142,7 +142,7 @@ static void handler_enter(Core *core, uint32_t address, uint32_t sp, uint32_t ex
     Context *handler = core->levels[core->level];
     handler->calls->len = 0;
     handler->last = (Instruction){NO_ADDRESS, NO_ADDRESS};
-    handler->last_decoded = (Decoded){FLOW_OTHER, 0};
+    handler->last_decoded = (Decoded){FLOW_OTHER, 0, 0};
     handler->is_handler = true;
     handler->is_sampler = false;
     handler->entry = address;
@@ -204,18 +204,38 @@ static void follow_numbered_exceptions(Core *core, Instruction to, uint32_t sp)
     enter_numbered(core, to.address, sp, exception);
 }
 
+/* One exception follows another with no instruction between. */
+static void follow_chain(Core *core, uint32_t vector, uint32_t sp)
+{
+    const Context *handler = core->levels[core->level];
+    const uint32_t address = cpu_returned_to(core->cpu, handler->last_decoded);
+    const Instruction between = {address, functions_entry(address)};
+    /* Only RISC-V's trap leaves the stack pointer as it was, to tell the thread by. */
+    const bool known = address != NO_ADDRESS && !handler->last_decoded.level;
+    const bool was_sampler = handler->is_sampler;
+    handler_leave(core, known ? &between : NULL, sp);
+    GArray *waiting = core->levels[core->level]->waiting;
+    handler_enter(core, vector, sp, 0);
+
+    if (was_sampler && address == vector) {
+        /* This exception came first, and was sampled before its first instruction. */
+        Sample sample = g_array_index(waiting, Sample, --waiting->len);
+        g_array_append_val(core->levels[core->level]->waiting, sample);
+    }
+}
+
 static void follow_vectors(Core *core, const Block *block, uint32_t sp)
 {
-    const Context *context = core->levels[core->level];
     const Instruction to = block->instructions[0];
-    if (context->last_decoded.flow == FLOW_EXCEPTION_RETURN) {
-        if (core->level)
-            handler_leave(core, block->is_vector ? NULL : &to, sp);
-        else if (!block->is_vector) /* a scheduler starts its first task */
-            core->levels[0] = thread_resumed(to, sp);
-    }
-    if (block->is_vector)
+    bool returned = core->levels[core->level]->last_decoded.flow == FLOW_EXCEPTION_RETURN;
+    if (block->is_vector && returned && core->level)
+        follow_chain(core, to.address, sp);
+    else if (block->is_vector)
         handler_enter(core, to.address, sp, 0);
+    else if (returned && core->level)
+        handler_leave(core, &to, sp);
+    else if (returned) /* a scheduler starts its first task */
+        core->levels[0] = thread_resumed(to, sp);
 }
 
 /* A block stops early at an access to a device or at an exception. */
@@ -228,7 +248,7 @@ void core_finish(void)
     uint32_t ran = (uint32_t)MIN(core_instructions - running.began, block->length);
     Context *context = core->levels[core->level];
     context->last = block->instructions[ran - 1];
-    context->last_decoded = ran == block->length ? block->last : (Decoded){FLOW_OTHER, 0};
+    context->last_decoded = ran == block->length ? block->last : (Decoded){FLOW_OTHER, 0, 0};
     core->instructions += ran;
     log_run(block, ran, context);
 }
@@ -245,7 +265,8 @@ void core_run_block(unsigned index, void *data)
         core->levels[0] = thread_new();
     }
     if (!block->last.size) {
-        block->last = cpu_decode(core->cpu, block->last_encoding, block->previous_encoding);
+        block->last = cpu_decode(core->cpu, block->instructions[block->length - 1].address,
+                                 block->last_encoding);
         block->is_vector = !cpu_numbers_exceptions() && cpu_at_vector(core->cpu, to.address);
     }
     uint32_t sp = cpu_sp(core->cpu);

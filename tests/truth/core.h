@@ -11,7 +11,7 @@ typedef struct {
 /* One of QEMU's translation blocks: only its last instruction can branch. */
 typedef struct {
     uint32_t length;
-    uint32_t last_encoding, previous_encoding;
+    uint32_t last_encoding;
     Decoded last; /* its size is 0 until the block has run */
     bool is_vector;
     uint32_t logged; /* instructions whose first execution is in the log */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "functions.h"
+
 typedef enum {
     CORTEX_M,
     ARMV7A,
@@ -74,17 +76,17 @@ static Decoded decode_thumb(uint32_t encoding)
     uint32_t first = encoding & 0xFFFF, second = encoding >> 16;
     if (first < 0xE800) {
         if ((first & 0xFF83) == 0x4780) /* blx, blxns */
-            return (Decoded){FLOW_CALL, 2};
+            return (Decoded){FLOW_CALL, 2, 0};
         bool returns = (first & 0xFF80) == 0x4700 || (first & 0xFF00) == 0xBD00; /* bx, pop */
-        return (Decoded){returns ? FLOW_RETURN : FLOW_OTHER, 2};
+        return (Decoded){returns ? FLOW_RETURN : FLOW_OTHER, 2, 0};
     }
     if ((first & 0xF800) == 0xF000 && (second & 0xC000) == 0xC000) /* bl, blx */
-        return (Decoded){FLOW_CALL, 4};
+        return (Decoded){FLOW_CALL, 4, 0};
     if ((first == 0xF3DE && (second & 0xFF00) == 0x8F00) || /* subs pc, lr */
         (((first & 0xFFD0) == 0xE810 || (first & 0xFFD0) == 0xE990) && second == 0xC000)) /* rfe */
-        return (Decoded){FLOW_EXCEPTION_RETURN, 4};
+        return (Decoded){FLOW_EXCEPTION_RETURN, 4, 0};
     bool pops_pc = (first == 0xE8BD && second & 0x8000) || (first == 0xF85D && second >> 12 == 15);
-    return (Decoded){pops_pc ? FLOW_RETURN : FLOW_OTHER, 4};
+    return (Decoded){pops_pc ? FLOW_RETURN : FLOW_OTHER, 4, 0};
 }
 
 static Flow decode_arm(uint32_t word)
@@ -107,29 +109,39 @@ static Decoded decode_riscv(uint32_t word)
     if ((word & 3) != 3) {
         bool c_jal = (word & 0xE003) == 0x2001;
         bool c_jalr = (word & 0xF07F) == 0x9002 && (word & 0x0F80);
-        return (Decoded){c_jal || c_jalr ? FLOW_CALL : FLOW_OTHER, 2};
+        return (Decoded){c_jal || c_jalr ? FLOW_CALL : FLOW_OTHER, 2, 0};
     }
     if ((word & 0x77) == 0x67 && (word & 0x0F80)) /* jal or jalr that links */
-        return (Decoded){FLOW_CALL, 4};
-    return (Decoded){word == 0x30200073 ? FLOW_EXCEPTION_RETURN : FLOW_OTHER, 4}; /* mret */
+        return (Decoded){FLOW_CALL, 4, 0};
+    return (Decoded){word == 0x30200073 ? FLOW_EXCEPTION_RETURN : FLOW_OTHER, 4, 0}; /* mret */
 }
 
 static Decoded decode_xtensa(uint32_t word)
 {
     if (word & 8)
-        return (Decoded){FLOW_OTHER, 2};
+        return (Decoded){FLOW_OTHER, 2, 0};
     if ((word & 15) == 5 || (word & 0xFFF0CF) == 0x0000C0) /* calln, callxn */
-        return (Decoded){FLOW_CALL, 3};
-    bool returns = (word & 0xFFF0EF) == 0x003000; /* rfe, rfde, rfwo, rfwu, rfi */
-    return (Decoded){returns ? FLOW_EXCEPTION_RETURN : FLOW_OTHER, 3};
+        return (Decoded){FLOW_CALL, 3, 0};
+    if ((word & 0xFFF0FF) == 0x003010) /* rfi */
+        return (Decoded){FLOW_EXCEPTION_RETURN, 3, word >> 8 & 15};
+    bool returns = (word & 0xFFF0FF) == 0x003000; /* rfe, rfde, rfwo, rfwu */
+    return (Decoded){returns ? FLOW_EXCEPTION_RETURN : FLOW_OTHER, 3, 0};
 }
 
-Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding, uint32_t previous)
+static uint32_t word_at(QemuCpu *cpu, uint32_t address)
+{
+    uint32_t word = 0;
+    cpu_memory_rw_debug(cpu, address, &word, sizeof word, false);
+    return word;
+}
+
+Decoded cpu_decode(QemuCpu *cpu, uint32_t address, uint32_t encoding)
 {
     if (family == CORTEX_M || (family == ARMV7A && gdb_register(cpu, ARM_STATUS) & 0x20))
         return decode_thumb(encoding);
     if (family == ARMV7A) /* any branch after `mov lr, pc` is a call */
-        return (Decoded){previous == 0xE1A0E00F ? FLOW_CALL : decode_arm(encoding), 4};
+        return (Decoded){word_at(cpu, address - 4) == 0xE1A0E00F ? FLOW_CALL : decode_arm(encoding),
+                         4, 0};
     return family == RISCV ? decode_riscv(encoding) : decode_xtensa(encoding);
 }
 
@@ -167,8 +179,7 @@ static uint32_t dumped_register(QemuCpu *cpu, const char *label)
 
 static bool is_arm_jump(QemuCpu *cpu, uint32_t address)
 {
-    uint32_t word = 0;
-    cpu_memory_rw_debug(cpu, address, &word, sizeof word, false);
+    uint32_t word = word_at(cpu, address);
     return word >> 24 == 0xEA || word >> 12 == 0xE59FF; /* b, ldr pc */
 }
 
@@ -193,4 +204,12 @@ bool cpu_at_vector(QemuCpu *cpu, uint32_t address)
     bool in_table =
         family == XTENSA ? offset < 0x400 && offset % 64 == 0 : offset < 0x80 && offset % 32 == 16;
     return in_table && dumped_register(cpu, " PS=") & 0x10;
+}
+
+uint32_t cpu_returned_to(QemuCpu *cpu, Decoded from)
+{
+    if (family == RISCV)
+        return dumped_register(cpu, " mepc ");
+    char label[] = {'E', 'P', 'C', (char)('0' + from.level), '=', 0};
+    return from.level ? dumped_register(cpu, label) : NO_ADDRESS;
 }

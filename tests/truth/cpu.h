@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     Flow flow;
     uint32_t size;
+    unsigned level; /* of an Xtensa `rfi` */
 } Decoded;
 
 /* Takes cortex-m, armv7a, riscv, xtensa or xtensa-call0. */
@@ -23,7 +24,7 @@ uint32_t cpu_register(QemuCpu *cpu, unsigned number);
 uint32_t cpu_sp(QemuCpu *cpu);
 
 /* Decodes the last instruction of the block that `cpu` is about to run. */
-Decoded cpu_decode(QemuCpu *cpu, uint32_t encoding, uint32_t previous);
+Decoded cpu_decode(QemuCpu *cpu, uint32_t address, uint32_t encoding);
 
 /* Cortex-M has no vector code and no return instruction: it numbers the active exception. */
 bool cpu_numbers_exceptions(void);
@@ -38,3 +39,7 @@ Preempted cpu_preempted(QemuCpu *cpu);
 
 /* On the other CPUs, whether the block about to run begins an exception. This is slow. */
 bool cpu_at_vector(QemuCpu *cpu, uint32_t address);
+
+/* At a vector that directly follows the return `from` an exception: where that return went.
+ * NO_ADDRESS on a CPU that does not show it. */
+uint32_t cpu_returned_to(QemuCpu *cpu, Decoded from);

@@ -26,13 +26,12 @@ static void on_translate(QemuPlugin plugin, QemuBlock *translated)
         QemuInstruction *instruction = qemu_plugin_tb_get_insn(translated, i);
         uint32_t address = (uint32_t)qemu_plugin_insn_vaddr(instruction);
         block->instructions[i] = (Instruction){address, functions_entry(address)};
-        block->previous_encoding = block->last_encoding;
-        block->last_encoding = 0;
-        memcpy(&block->last_encoding, qemu_plugin_insn_data(instruction),
-               MIN(qemu_plugin_insn_size(instruction), sizeof block->last_encoding));
         qemu_plugin_register_vcpu_insn_exec_inline(instruction, QEMU_INLINE_ADD, &core_instructions,
                                                    1);
     }
+    const QemuInstruction *last = qemu_plugin_tb_get_insn(translated, length - 1);
+    memcpy(&block->last_encoding, qemu_plugin_insn_data(last),
+           MIN(qemu_plugin_insn_size(last), sizeof block->last_encoding));
     g_ptr_array_add(blocks, block);
     qemu_plugin_register_vcpu_tb_exec_cb(translated, core_run_block, QEMU_NO_REGISTERS, block);
 }

@@ -23,9 +23,8 @@ def test_corrupt_stacks(board, tmp_path):
     assert sum(not sample["complete"] for sample in result.samples) > 500
     assert all(address < 0xF0000000 for sample in result.samples for address in sample["stack"])
 
-    afterwards = list(filter(result.under("recovered"), result.samples))
-    assert len(afterwards) > 100
-    assert all(sample["complete"] and result.under("main")(sample) for sample in afterwards)
+    for sample in result.samples[-100:-1]:
+        assert sample["complete"] and result.functions(sample)[:3] == ["spin", "recovered", "main"]
 
 
 def test_sample_path_can_live_in_ram(tmp_path):

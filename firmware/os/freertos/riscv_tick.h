@@ -33,20 +33,22 @@ FIRMPROF_IN_SAMPLER __attribute__((used)) bool firmprof_tick_is_due(void)
 
 /* clang-format off */
 #define FIRMPROF_TRAP_REGISTERS(operation) \
-    ".irp n, " FIRMPROF_RISCV_VOLATILE "\n" \
+    ".set .Loffset, 8\n" \
+    ".irp n, 10, " FIRMPROF_RISCV_VOLATILE "\n" \
     ".if \\n > 6 || \\n < 5\n" \
-    operation " x\\n, 4 * \\n - 4(sp)\n" \
+    operation " x\\n, .Loffset(sp)\n" \
+    ".set .Loffset, .Loffset + 4\n" \
     ".endif\n" \
     ".endr\n"
-#define FIRMPROF_TRAP_LEAVE "lw t0, 16(sp)\n lw t1, 20(sp)\n addi sp, sp, 128\n"
+#define FIRMPROF_TRAP_LEAVE "lw t0, 0(sp)\n lw t1, 4(sp)\n addi sp, sp, 64\n"
 
 /* In front of the kernel's trap handler: as mtvec, or in a vectored table as the timer's entry. */
 FIRMPROF_IN_SAMPLER __attribute__((naked, used, aligned(64))) void firmprof_trap_handler(void)
 {
     __asm__ volatile(
-        "addi  sp, sp, -128\n"
-        "sw    t0, 16(sp)\n"
-        "sw    t1, 20(sp)\n"
+        "addi  sp, sp, -64\n"
+        "sw    t0, 0(sp)\n"
+        "sw    t1, 4(sp)\n"
         "csrr  t0, mcause\n"
         "li    t1, 0x80000007\n"
         "bne   t0, t1, 2f\n"

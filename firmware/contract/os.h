@@ -18,6 +18,10 @@ FIRMPROF_INLINE const struct firmprof_table *firmprof_table_get(void);
 static int firmprof_os_start(uint32_t rate);
 static int firmprof_os_stop(void);
 
+/* Before a core's timer starts, with interrupts masked: routes its interrupt to the sampler, if the
+ * system owns the vectors. Returns whether it could. */
+FIRMPROF_INLINE bool firmprof_os_attach_timer(void);
+
 /* The id of the task that calls this with interrupts masked, as the sampler would give it. */
 FIRMPROF_INLINE uint32_t firmprof_os_current_task(void);
 

@@ -41,7 +41,7 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
 {
     if (core->running || core->listener)
         return FIRMPROF_ERROR_RUNNING;
-    uint32_t hz = firmprof_timer_start(rate);
+    uint32_t hz = firmprof_os_attach_timer() ? firmprof_timer_start(rate) : 0;
     if (!hz)
         return FIRMPROF_ERROR_TIMER;
     if (hz / rate < FIRMPROF_MIN_CELL_TICKS || hz / rate > FIRMPROF_MAX_CELL_TICKS) {

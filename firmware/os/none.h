@@ -16,6 +16,11 @@ FIRMPROF_INLINE int firmprof_os_stop(void)
     return firmprof_stop_core();
 }
 
+FIRMPROF_INLINE bool firmprof_os_attach_timer(void)
+{
+    return true;
+}
+
 FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
 {
     return 0;

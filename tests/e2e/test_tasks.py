@@ -10,7 +10,9 @@ from harness.program import execute
 
 BOARDS = ["cortex-m3", "rv32"]
 FAST_TICK = {"configTICK_RATE_HZ": 20000}
-OVER_UART = ["-DOVER_UART", "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_BINARY"]
+# The board would poll from a timer, unless told not to.
+OVER_UART = ["-DOVER_UART", "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_BINARY",
+             "-DFIRMPROF_BOARD_POLL_US=0"]
 
 
 def in_task(name):

@@ -13,26 +13,19 @@
 #error "under SMP, firmprof needs `#define INCLUDE_xTaskGetSchedulerState 1` in FreeRTOSConfig.h"
 #endif
 
+#include "../cores.h"
+
 /* The rate at which the other cores are to start once the scheduler runs, or 0. */
 static volatile uint32_t firmprof_pending_rate;
 
-/* Moves the calling task to each core in turn, and starts it at `rate`, or stops it if that is 0.
- * A core that is in that state already is an error only if all are. */
-FIRMPROF_FUNCTION static int firmprof_visit_cores(uint32_t rate)
+FIRMPROF_INLINE uint32_t firmprof_get_affinity(void)
 {
-    const int unchanged = rate ? FIRMPROF_ERROR_RUNNING : FIRMPROF_ERROR_NOT_RUNNING;
-    int result = unchanged;
-    UBaseType_t affinity = vTaskCoreAffinityGet(NULL);
-    for (unsigned core = 0; core < FIRMPROF_CORES; core++) {
-        vTaskCoreAffinitySet(NULL, (UBaseType_t)1 << core);
-        int outcome = firmprof_core_number() != core ? FIRMPROF_ERROR_TIMER
-                      : rate                         ? firmprof_start_core(rate)
-                                                     : firmprof_stop_core();
-        if (outcome != unchanged && (result == unchanged || result == FIRMPROF_OK))
-            result = outcome;
-    }
-    vTaskCoreAffinitySet(NULL, affinity);
-    return result;
+    return (uint32_t)vTaskCoreAffinityGet(NULL);
+}
+
+FIRMPROF_INLINE void firmprof_set_affinity(uint32_t cores)
+{
+    vTaskCoreAffinitySet(NULL, cores);
 }
 
 FIRMPROF_FUNCTION static int firmprof_os_stop(void)
@@ -44,15 +37,11 @@ FIRMPROF_FUNCTION static int firmprof_os_stop(void)
 
 FIRMPROF_INLINE int firmprof_start_cores(uint32_t rate)
 {
-    if (xTaskGetSchedulerState() == taskSCHEDULER_NOT_STARTED) {
-        int result = firmprof_start_core(rate);
-        if (result == FIRMPROF_OK)
-            firmprof_pending_rate = rate;
-        return result;
-    }
-    int result = firmprof_visit_cores(rate);
-    if (result != FIRMPROF_OK && result != FIRMPROF_ERROR_RUNNING)
-        firmprof_visit_cores(0);
+    if (xTaskGetSchedulerState() != taskSCHEDULER_NOT_STARTED)
+        return firmprof_start_every_core(rate);
+    int result = firmprof_start_core(rate);
+    if (result == FIRMPROF_OK)
+        firmprof_pending_rate = rate;
     return result;
 }
 

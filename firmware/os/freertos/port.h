@@ -51,6 +51,11 @@ extern TaskHandle_t volatile pxCurrentTCB;
 #define FIRMPROF_DEFAULT_TIMER "os/freertos/riscv_tick.h"
 #endif
 
+FIRMPROF_INLINE bool firmprof_os_attach_timer(void)
+{
+    return true;
+}
+
 FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
 {
     struct firmprof_task task = {0, {0, 0}, NULL};

@@ -1,3 +1,5 @@
-add_executable(walker walker.c)
-target_link_libraries(walker PRIVATE firmprof_host)
-set_target_properties(walker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+foreach(tool walker inspect)
+    add_executable(${tool} ${tool}.c)
+    target_link_libraries(${tool} PRIVATE firmprof_host)
+    set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endforeach()

@@ -22,7 +22,7 @@ static void mark(Code *code, uint64_t start, uint64_t size, uint8_t flag)
 static void add_areas(Code *code)
 {
     const Image *image = code->image;
-    const Symbol *function = image->functions, *const last = function + image->function_count;
+    size_t next = 0;
     uint64_t covered = 0;
     for (size_t i = 0; i < image->section_count; i++) {
         const Section *section = &image->sections[i];
@@ -31,8 +31,9 @@ static void add_areas(Code *code)
         if (!section->bytes || section->address < covered || end >= UINT32_MAX - 16 ||
             section->address % (1u << code->shift))
             continue;
-        for (; function < last && function->address < end; function++)
-            holds_code |= function->address >= section->address && !function->absolute;
+        for (; next < image->function_count && image->functions[next].address < end; next++)
+            holds_code |= image->functions[next].address >= section->address &&
+                          !image->functions[next].absolute;
         if (!holds_code)
             continue;
         Area area = {(uint32_t)section->address, (uint32_t)section->size, section->bytes,

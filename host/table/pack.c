@@ -97,30 +97,30 @@ static bool overlaps(const Packer *packer, guint earlier, uint32_t start, uint32
     return false;
 }
 
+/* Adds the row to the last region, across any small gap. */
+static bool join_last(Packer *packer, guint earlier, const Row *row)
+{
+    Region *last = &g_array_index(packer->regions, Region, packer->regions->len - 1);
+    if (!last->rows->len || row->start - last->end > BRIDGED_BYTES ||
+        overlaps(packer, earlier, last->end, row->start))
+        return false;
+    return (last->end == row->start || extend(packer, last, row->start, facts_rule((Facts){0}))) &&
+           extend(packer, last, row->end, row->rule);
+}
+
 void packer_add_code(Packer *packer, const Code *code, const Verdict *verdict)
 {
-    const struct firmprof_rule unknown = facts_rule((Facts){0});
     g_autoptr(GArray) rows = rows_of(code, verdict);
     guint earlier = packer->regions->len;
-    Region *region = NULL;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
-        if (overlaps(packer, earlier, row->start, row->end)) {
-            region = NULL;
+        if (overlaps(packer, earlier, row->start, row->end) ||
+            (packer->regions->len > earlier && join_last(packer, earlier, row)))
             continue;
-        }
-        if (region && region->end != row->start &&
-            (row->start - region->end > BRIDGED_BYTES ||
-             overlaps(packer, earlier, region->end, row->start) ||
-             !extend(packer, region, row->start, unknown)))
-            region = NULL;
-        if (region && extend(packer, region, row->end, row->rule))
-            continue;
-        region = open_region(packer, row->start);
-        if (!extend(packer, region, row->end, row->rule)) { /* megabytes under one rule */
+        Region *region = open_region(packer, row->start);
+        /* Megabytes under one rule overflow an index, and go without. */
+        if (!extend(packer, region, row->end, row->rule))
             region->end = row->end;
-            region = NULL;
-        }
     }
 }
 

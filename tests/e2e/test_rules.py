@@ -26,16 +26,16 @@ CASES = {
         2: b 1b; end_function f""", {"frameless": (0, IN_LR)}),
     "a task that never saves its return address": ("cortex-m", """
         function g; bx lr; end_function g
-        function f; sub sp, #8; 1: bl g; here lost; b 1b; end_function f""",
-        {"lost": (2, NO_RETURN)}),
+        function f; sub sp, #8; 1: bl g; here lost; b 1b; end_function f
+        """, {"lost": (2, NO_RETURN)}),
     "a conditional epilogue": ("cortex-m", """
         function f; push {r4, lr}; sub sp, #8; cmp r0, #0; itt eq; addeq sp, #8
-        here either; popeq {r4, pc}; here stays; add sp, #8; pop {r4, pc}; end_function f""",
-        {"either": (0, UNKNOWN), "stays": (4, PLAIN)}),
+        here either; popeq {r4, pc}; here stays; add sp, #8; pop {r4, pc}; end_function f
+        """, {"either": (0, UNKNOWN), "stays": (4, PLAIN)}),
     "a fast path that its own slow path calls": ("cortex-m", """
         function f; cbz r0, 2f; 1: here shared; movs r0, #1; bx lr
-        2: push {r4, lr}; bl 1b; here slow; pop {r4, pc}; end_function f""",
-        {"shared": (0, IN_LR), "slow": (2, PLAIN)}),
+        2: push {r4, lr}; bl 1b; here slow; pop {r4, pc}; end_function f
+        """, {"shared": (0, IN_LR), "slow": (2, PLAIN)}),
     "a tail shared by different frames": ("cortex-m", """
         function f; push {r4, lr}; b 1f; end_function f
         function g; push {r4, r5, r6, lr}; 1: here shared; b 1b; end_function g
@@ -52,11 +52,11 @@ CASES = {
         pop {r7, pc}; end_function f""", {"fixed": (2, PLAIN), "grown": (2, BASE_FP0 | 1)}),
     "start-up code that jumps to C": ("cortex-m", """
         function start; ldr r0, =0x20001000; mov sp, r0; b run; .ltorg; end_function start
-        function run; push {r4, lr}; 1: here running; b 1b; end_function run""",
-        {"running": (0, ROOT)}),
+        function run; push {r4, lr}; 1: here running; b 1b; end_function run
+        """, {"running": (0, ROOT)}),
     "code that nothing reaches": ("cortex-m", """
-        function f; bx lr; here strange; pop {r4, pc}; end_function f""",
-        {"strange": (0, UNKNOWN)}),
+        function f; bx lr; here strange; pop {r4, pc}; end_function f
+        """, {"strange": (0, UNKNOWN)}),
     "a cold part": ("cortex-m", """
         function f.cold; .cfi_startproc; .cfi_def_cfa_offset 8; .cfi_offset lr, -4
         here cold; blx r0; udf #0; .cfi_endproc; end_function f.cold""", {"cold": (2, PLAIN)}),
@@ -67,21 +67,21 @@ CASES = {
         .cfi_endproc; end_function g""", {"first": (0, ROOT), "trap": (0, INTERRUPT)}),
     "a trap entry with a bare label": ("riscv", """
         .balign 4; vectors: .option norvc; j entry; here vector; j entry
-        entry: csrrw sp, mscratch, sp; here moved; jalr a0; csrrw sp, mscratch, sp; mret""",
-        {"vector": (0, INTERRUPT), "moved": (0, INTERRUPT)}),
+        entry: csrrw sp, mscratch, sp; here moved; jalr a0; csrrw sp, mscratch, sp; mret
+        """, {"vector": (0, INTERRUPT), "moved": (0, INTERRUPT)}),
     "a called function that leaves by mret": ("riscv", """
         function f; here called; csrw mepc, ra; mret; end_function f
         function g; addi sp, sp, -16; sw ra, 12(sp); jal f; here back; lw ra, 12(sp)
         addi sp, sp, 16; ret; end_function g""", {"called": (0, IN_RA), "back": (4, PLAIN)}),
     "Arm exception returns": ("armv7a", """
         function f; push {r0, lr}; here one; pop {r0, lr}; subs pc, lr, #4; end_function f
-        function g; push {r0, lr}; here two; ldm sp!, {r0, pc}^; end_function g""",
-        {"one": (0, INTERRUPT), "two": (0, INTERRUPT)}),
+        function g; push {r0, lr}; here two; ldm sp!, {r0, pc}^; end_function g
+        """, {"one": (0, INTERRUPT), "two": (0, INTERRUPT)}),
     "an Xtensa frame and trap": ("xtensa", """
         function f; movi a9, 1024; sub sp, sp, a9; s32i a0, sp, 1020; callx0 a2; here back
         l32i a0, sp, 1020; movi a9, 1024; add sp, sp, a9; here leaving; ret; end_function f
-        function g; here trap; callx0 a2; rfe; end_function g""",
-        {"back": (256, PLAIN), "leaving": (0, IN_A0), "trap": (0, INTERRUPT)}),
+        function g; here trap; callx0 a2; rfe; end_function g
+        """, {"back": (256, PLAIN), "leaving": (0, IN_A0), "trap": (0, INTERRUPT)}),
 }
 
 

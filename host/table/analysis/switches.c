@@ -26,7 +26,7 @@ bool switch_follow_inline(Pass *pass, const Step *step, unsigned width, bool is_
             break;
         uint32_t offset = isa_word(bytes, width);
         if (is_signed)
-            offset = sign_extend(offset, 8 * width);
+            offset = sign_extend(offset, width == 1 ? 8 : width == 2 ? 16 : 32);
         uint32_t target = table + (width == 4 ? offset : 2 * offset);
         if (target - table <= at - table || code_flags(code, target | 1) & UNIT_DATA)
             continue;

@@ -40,7 +40,7 @@ typedef struct {
 
 /* Runs the statement that follows for each set bit of `mask`. */
 #define FOR_EACH_BIT(bit, mask)                                                                    \
-    for (uint32_t bit##_rest = (mask), bit = 0;                                                    \
+    for (uint32_t bit##_rest = (mask), (bit) = 0;                                                  \
          bit##_rest && ((bit) = (uint32_t)__builtin_ctz(bit##_rest), true);                        \
          bit##_rest &= bit##_rest - 1)
 

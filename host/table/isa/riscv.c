@@ -64,14 +64,13 @@ static void system_instruction(Step *step, uint32_t word)
         CYCLE = 0xC00
     };
     unsigned operation = bits(word, 13, 12), code = word >> 20;
-    if (operation == 1 && code == CYCLE) { /* UNIMP */
+    bool undefined = operation == 1 && code == CYCLE; /* UNIMP */
+    if (undefined || (!bits(word, 14, 12) && code < 2)) {
         trap(step);
     } else if (bits(word, 14, 12)) {
         set(step, bits(word, 11, 7), UNKNOWN_VALUE);
         if (operation != 3 && (code == MSTATUS || code == SSTATUS || code == MIE))
             step->role = ROLE_UNMASK;
-    } else if (code < 2) {
-        trap(step);
     } else if (code == WFI) {
         step->role = ROLE_SLEEP;
     } else if ((code & 0xFF) == 2) {

@@ -128,11 +128,15 @@ void packer_add_bare(Packer *packer, struct firmprof_range code)
 {
     guint count = packer->regions->len;
     uint32_t end = code.start + code.size;
-    Region *last = count ? &g_array_index(packer->regions, Region, count - 1) : NULL;
-    if (last && !last->rows->len &&
-        code.start - last->start <= last->end - last->start + BRIDGED_BARE_BYTES)
-        last->end = MAX(last->end, end);
-    else if (!overlaps(packer, count, code.start, code.start + 1))
+    if (count) {
+        Region *last = &g_array_index(packer->regions, Region, count - 1);
+        if (!last->rows->len &&
+            code.start - last->start <= last->end - last->start + BRIDGED_BARE_BYTES) {
+            last->end = MAX(last->end, end);
+            return;
+        }
+    }
+    if (!overlaps(packer, count, code.start, code.start + 1))
         open_region(packer, code.start)->end = end;
 }
 

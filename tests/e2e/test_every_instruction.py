@@ -11,6 +11,7 @@ from harness.instructions import grade_every_instruction
 BOARDS = [*ARM_BOARDS, "rv32", "xtensa-call0"]
 # One board for each instruction set that both compilers know.
 FAMILIES = ["cortex-m0", "cortex-m3", "cortex-a7", "rv32"]
+UNWINDER = ["_Unwind_R", "__cxa_end_cleanup", "restore_core_regs"]
 
 BUILDS = [
     *((board, "gcc", None, "-O2") for board in BOARDS),
@@ -64,7 +65,7 @@ def test_cpp(board, compiler, libc, flags, tmp_path):
 @pytest.mark.parametrize("board", ["cortex-m0", "cortex-m3", "cortex-a7"])
 def test_cpp_exceptions(board, compiler, tmp_path):
     run, grade = walk(board, tmp_path, "exceptions.cpp", compiler=compiler)
-    assert_exact_except_under(run, grade, "_Unwind_R", "__cxa_end_cleanup", "restore_core_regs")
+    assert_exact_except_under(run, grade, *UNWINDER)
 
 
 @pytest.mark.parametrize("board", [*FAMILIES, "xtensa-call0"])
@@ -92,4 +93,5 @@ def test_workload(board, workload, tmp_path):
                          "-DWORKLOAD_ROUNDS=1")
     run, grade = grade_every_instruction(board, elf, timeout=900)
     print(f"{len(grade.exact)} of {grade.total} exact")
-    assert_exact_except_under(run, grade, "_Unwind_R", "__cxa_end_cleanup", exact=0.999)
+    # The sampler, which is never sampled, may run on a stack that the reference does not record.
+    assert_exact_except_under(run, grade, *UNWINDER, "firmprof_", exact=0.999)

@@ -13,6 +13,8 @@ struct Resolver {
     Modules *modules;
     uint64_t address_mask;
     Rows resolved;
+    GHashTable
+        *ids; /* of each SourceFunction and LinkedFunction seen: their names are long to hash */
     size_t unresolved;
     uint64_t first_unresolved;
 };
@@ -27,14 +29,17 @@ Resolver *resolver_new(Profile *profile, Modules *modules)
     Resolver *resolver = g_new(Resolver, 1);
     *resolver =
         (Resolver){profile, modules, image && image->machine == EM_ARM ? ~(uint64_t)1 : UINT64_MAX,
-                   .resolved = rows_new(sizeof(Resolved), offsetof(Resolved, site))};
+                   .resolved = rows_new(sizeof(Resolved), offsetof(Resolved, site)),
+                   .ids = g_hash_table_new(NULL, NULL)};
     return resolver;
 }
 
 void resolver_free(Resolver *resolver)
 {
-    if (resolver)
-        rows_clear(&resolver->resolved);
+    if (!resolver)
+        return;
+    rows_clear(&resolver->resolved);
+    g_hash_table_unref(resolver->ids);
     g_free(resolver);
 }
 
@@ -53,6 +58,30 @@ static PositionId add_unresolved(Resolver *resolver, uint64_t address)
     return add_named_position(resolver->profile, name);
 }
 
+static FunctionId add_function(Resolver *resolver, const SourceFunction *source)
+{
+    FunctionId id = GPOINTER_TO_UINT(g_hash_table_lookup(resolver->ids, source));
+    if (!id) {
+        id = profile_add_function(resolver->profile,
+                                  (Function){source->name, source->file, source->line});
+        g_hash_table_insert(resolver->ids, (void *)source, GUINT_TO_POINTER(id));
+    }
+    return id;
+}
+
+static RoutineId add_routine(Resolver *resolver, const LinkedFunction *linked)
+{
+    RoutineId id = GPOINTER_TO_UINT(g_hash_table_lookup(resolver->ids, linked));
+    if (!id) {
+        id = profile_add_routine(resolver->profile,
+                                 (Routine){linked->linkage_name, linked->section,
+                                           linked->output_section, linked->object, linked->library,
+                                           linked->module, linked->address, linked->size});
+        g_hash_table_insert(resolver->ids, (void *)linked, GUINT_TO_POINTER(id));
+    }
+    return id;
+}
+
 static SiteId add_site(Resolver *resolver, uint64_t address, AddressKind kind, bool inlines)
 {
     Profile *profile = resolver->profile;
@@ -65,17 +94,11 @@ static SiteId add_site(Resolver *resolver, uint64_t address, AddressKind kind, b
 
     for (size_t i = location.frame_count; i-- > (inlines ? 0 : location.frame_count - 1);) {
         const SourceFrame *frame = &location.frames[i];
-        const SourceFunction *source = frame->function;
-        FunctionId function =
-            profile_add_function(profile, (Function){source->name, source->file, source->line});
+        FunctionId function = add_function(resolver, frame->function);
         site.position = profile_add_position(
             profile, (Position){frame->file, frame->line, function, site.position});
     }
-    const LinkedFunction *linked = location.linked;
-    site.routine = profile_add_routine(profile, (Routine){linked->linkage_name, linked->section,
-                                                          linked->output_section, linked->object,
-                                                          linked->library, linked->module,
-                                                          linked->address, linked->size});
+    site.routine = add_routine(resolver, location.linked);
     return profile_add_site(profile, site);
 }
 

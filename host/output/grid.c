@@ -46,14 +46,19 @@ void grid_cell(Grid *grid, const char *title, Words cell)
     *width = MAX(*width, g_utf8_strlen(cell.text, -1));
 }
 
+void grid_plain(Grid *grid, const char *title, const char *text)
+{
+    add(grid, title, text);
+    grid->column = 0;
+}
+
 void grid_text(Grid *grid, const char *title, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add(grid, title, text);
-    grid->column = 0;
+    grid_plain(grid, title, text);
 }
 
 void grid_gap(Grid *grid)
@@ -90,7 +95,10 @@ static void print_row(const Grid *grid, void *const *cells, GString *line, FILE 
         used += span;
     }
     g_string_append(line, "  ");
-    append_fitted(line, cells[last], width ? MAX((glong)width - used, SHORTEST_TEXT) : G_MAXLONG);
+    if (width)
+        append_fitted(line, cells[last], MAX((glong)width - used, SHORTEST_TEXT));
+    else
+        g_string_append(line, cells[last]);
     g_string_append_c(line, '\n');
     fwrite(line->str, 1, line->len, out);
 }

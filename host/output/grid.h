@@ -17,6 +17,7 @@ void grid_cell(Grid *grid, const char *title, Words cell);
 
 /* Ends the row with its text. */
 void grid_text(Grid *grid, const char *title, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void grid_plain(Grid *grid, const char *title, const char *text);
 
 /* Leaves a blank line before the next row. */
 void grid_gap(Grid *grid);

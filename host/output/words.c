@@ -1,7 +1,5 @@
 #include "output/words.h"
 
-#include <inttypes.h>
-
 G_GNUC_PRINTF(1, 2) static Words words(const char *format, ...)
 {
     Words result;
@@ -12,9 +10,16 @@ G_GNUC_PRINTF(1, 2) static Words words(const char *format, ...)
     return result;
 }
 
+/* By hand, since a large report has one on every row. */
 Words words_count(uint64_t count)
 {
-    return words("%" PRIu64, count);
+    Words result;
+    size_t length = 1;
+    for (uint64_t rest = count; rest >= 10; rest /= 10)
+        length++;
+    for (result.text[length] = '\0'; length--; count /= 10)
+        result.text[length] = (char)('0' + count % 10);
+    return result;
 }
 
 Words words_share(double share)

@@ -18,7 +18,8 @@ static void add_row(Report *report, Grid *grid, const char *relation, FunctionId
     if (report->has_calls)
         grid_cell(grid, "Calls", calls ? words_count(calls) : (Words){""});
     g_autofree char *name = report_name(report, function);
-    grid_text(grid, "Function", "%s%s", relation, name);
+    g_autofree char *text = g_strconcat(relation, name, NULL);
+    grid_plain(grid, "Function", text);
 }
 
 /* For each function, a list of the calls into it and one of the calls out of it. */
@@ -26,13 +27,16 @@ typedef struct {
     GSList *in, *out;
 } Links;
 
-static Links *link_calls(const View *view, GArray *calls)
+/* `nodes` has room for two for each call. */
+static Links *link_calls(const View *view, GArray *calls, GSList *nodes)
 {
     Links *links = g_new0(Links, view->profile->functions.count);
     for (guint i = calls->len; i-- > 0;) {
         CallTotal *call = &g_array_index(calls, CallTotal, i);
-        links[call->callee].in = g_slist_prepend(links[call->callee].in, call);
-        links[call->caller].out = g_slist_prepend(links[call->caller].out, call);
+        *nodes = (GSList){call, links[call->callee].in};
+        links[call->callee].in = nodes++;
+        *nodes = (GSList){call, links[call->caller].out};
+        links[call->caller].out = nodes++;
     }
     return links;
 }
@@ -90,7 +94,8 @@ void report_callers(Report *report)
     View *view = report->view;
     g_autoptr(GArray) calls = totals_by_call(view);
     g_array_sort_with_data(calls, compare_calls, view);
-    g_autofree Links *links = link_calls(view, calls);
+    g_autofree GSList *nodes = g_new(GSList, 2 * (size_t)calls->len);
+    g_autofree Links *links = link_calls(view, calls, nodes);
     g_autoptr(GArray) functions = list_functions(report, links);
     report_sort(report, functions, g_array_index(report->sorts, SortKey, 0));
 
@@ -101,8 +106,4 @@ void report_callers(Report *report)
         add_function(report, grid, total, &links[total->function]);
     }
     report_table(report, "Callers and callees", grid, functions->len - shown);
-    for (FunctionId id = 0; id < view->profile->functions.count; id++) {
-        g_slist_free(links[id].in);
-        g_slist_free(links[id].out);
-    }
 }

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 #define ESCAPE '\x1B'
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 static char *to_utf8(const char *bytes, size_t size)
 {
-    if (size >= 2 && (!memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2))) {
+    if (text_wide_encoding(bytes, size)) {
         gsize read = 0; /* asking for it lets a cut-off last character pass */
         char *text = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", &read, NULL, NULL);
         if (text)
@@ -30,15 +33,28 @@ static char *drop_escapes(char *line, const char *end)
     return kept;
 }
 
+/* Text pasted from a web page has no-break spaces. */
+static void plain_spaces(char *text)
+{
+    char *kept = strstr(text, NO_BREAK_SPACE);
+    for (const char *at = kept; kept && (*kept = *at); kept++, at++) {
+        if (at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1]) {
+            *kept = ' ';
+            at++;
+        }
+    }
+}
+
 Lines *lines_decode(const void *bytes, size_t size)
 {
     Lines *lines = g_new0(Lines, 1);
     lines->storage = to_utf8(bytes, size);
+    plain_spaces(lines->storage);
 
     GPtrArray *found = g_ptr_array_new();
     for (char *line = lines->storage, *next; *line; line = next) {
         /* Joined files have a byte-order mark at the start of each part. */
-        if (!strncmp(line, "\xEF\xBB\xBF", 3))
+        if (!strncmp(line, TEXT_BYTE_ORDER_MARK, 3))
             line += 3;
         char *end = line + strcspn(line, "\r\n");
         /* A console that turns LF into CRLF doubles the CR of text that had one. */

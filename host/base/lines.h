@@ -9,8 +9,9 @@ typedef struct {
     char *storage;
 } Lines;
 
-/* The lines are valid UTF-8 without byte-order mark, terminal escape sequences, line ends or
- * trailing spaces. Blank lines stay. The bytes are UTF-8, or UTF-16 with a byte-order mark. */
+/* The lines are valid UTF-8 without byte-order mark, terminal escape sequences, line ends,
+ * no-break spaces or trailing spaces. Blank lines stay. The bytes are UTF-8, or UTF-16 with a
+ * byte-order mark. */
 Lines *lines_decode(const void *bytes, size_t size);
 void lines_free(Lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)

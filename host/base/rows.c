@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define PAIR (2 * sizeof(uint32_t))
+
 struct RowSlot {
     uint32_t hash, id;
 };
@@ -16,8 +18,16 @@ Rows rows_new(size_t row_size, size_t key_size)
         .row_size = (uint32_t)row_size,
         .key_size = (uint32_t)key_size,
         .capacity = capacity,
-        .slots = g_new0(struct RowSlot, 2 * capacity),
+        .slots = g_new0(struct RowSlot, capacity),
+        .slot_mask = capacity - 1,
     };
+}
+
+Rows rows_new_tree(size_t row_size)
+{
+    Rows rows = rows_new(row_size, PAIR);
+    rows.is_tree = true;
+    return rows;
 }
 
 void rows_clear(Rows *rows)
@@ -53,7 +63,7 @@ static inline gboolean equal_keys(const void *a, const void *b, size_t size)
 /* The key's slot, or the empty one where it belongs. */
 static inline struct RowSlot *probe(const Rows *rows, const void *key, size_t size, uint32_t hash)
 {
-    size_t mask = 2 * (size_t)rows->capacity - 1;
+    size_t mask = rows->slot_mask;
     for (size_t at = hash & mask;; at = (at + 1) & mask) {
         struct RowSlot *slot = &rows->slots[at];
         if (!slot->id || (slot->hash == hash && equal_keys(rows_at(rows, slot->id), key, size)))
@@ -61,9 +71,9 @@ static inline struct RowSlot *probe(const Rows *rows, const void *key, size_t si
     }
 }
 
-static void grow(Rows *rows)
+static void grow_slots(Rows *rows)
 {
-    size_t old_slots = 2 * (size_t)rows->capacity, mask = 2 * old_slots - 1;
+    size_t old_slots = (size_t)rows->slot_mask + 1, mask = 2 * old_slots - 1;
     struct RowSlot *slots = g_new0(struct RowSlot, mask + 1);
     for (const struct RowSlot *old = rows->slots; old < rows->slots + old_slots; old++) {
         if (!old->id)
@@ -75,26 +85,39 @@ static void grow(Rows *rows)
     }
     g_free(rows->slots);
     rows->slots = slots;
-    rows->capacity *= 2;
-    rows->data = g_realloc_n(rows->data, rows->capacity, rows->row_size);
+    rows->slot_mask = (uint32_t)mask;
 }
 
-uint32_t rows_find(const Rows *rows, const void *key)
-{
-    return probe(rows, key, rows->key_size, hash_key(key, rows->key_size))->id;
-}
-
+/* `slot` is NULL for a row that is found without one. */
 G_GNUC_NO_INLINE static uint32_t add(Rows *rows, const void *key, struct RowSlot *slot,
                                      uint32_t hash)
 {
     uint32_t id = rows->count++;
-    *slot = (struct RowSlot){hash, id};
     char *row = rows_at(rows, id);
     memcpy(row, key, rows->key_size);
     memset(row + rows->key_size, 0, rows->row_size - rows->key_size);
     if (rows->count == rows->capacity)
-        grow(rows);
+        rows->data = g_realloc_n(rows->data, rows->capacity *= 2, rows->row_size);
+    if (slot) {
+        *slot = (struct RowSlot){hash, id};
+        if (++rows->slots_used > rows->slot_mask / 2)
+            grow_slots(rows);
+    }
     return id;
+}
+
+/* Most of a large tree is chains, each added in one go. A child that directly follows its parent
+ * is found there and takes no slot, which saves a cache miss. */
+static inline uint32_t next_if_child(const Rows *rows, const void *key)
+{
+    uint32_t next = word_at(key, 0) + 1;
+    return next < rows->count && equal_keys(rows_at(rows, next), key, PAIR) ? next : 0;
+}
+
+uint32_t rows_find(const Rows *rows, const void *key)
+{
+    uint32_t id = rows->is_tree ? next_if_child(rows, key) : 0;
+    return id ? id : probe(rows, key, rows->key_size, hash_key(key, rows->key_size))->id;
 }
 
 static inline uint32_t intern(Rows *rows, const void *key, size_t size)
@@ -106,7 +129,12 @@ static inline uint32_t intern(Rows *rows, const void *key, size_t size)
 
 uint32_t rows_intern(Rows *rows, const void *key)
 {
-    /* Most lookups are of two ids, and a constant size removes the loops. */
-    const size_t pair = 2 * sizeof(uint32_t);
-    return rows->key_size == pair ? intern(rows, key, pair) : intern(rows, key, rows->key_size);
+    if (rows->is_tree) {
+        uint32_t id =
+            word_at(key, 0) + 1 == rows->count ? add(rows, key, NULL, 0) : next_if_child(rows, key);
+        if (id)
+            return id;
+    }
+    /* Most keys are two ids, and a constant size removes the loops. */
+    return rows->key_size == PAIR ? intern(rows, key, PAIR) : intern(rows, key, rows->key_size);
 }

@@ -1,6 +1,7 @@
 /* An append-only table of fixed-size rows, each found again by the key that it starts with. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,11 +11,17 @@ typedef struct {
     uint32_t count;
     uint32_t row_size, key_size;
     uint32_t capacity;
-    struct RowSlot *slots; /* twice `capacity` of them */
+    struct RowSlot *slots;
+    uint32_t slot_mask, slots_used;
+    bool is_tree;
 } Rows;
 
 /* A key is compared as bytes: it has no padding, and its size is a multiple of 4. */
 Rows rows_new(size_t row_size, size_t key_size);
+
+/* The same for rows keyed by two ids, of which the first is the parent's row. */
+Rows rows_new_tree(size_t row_size);
+
 void rows_clear(Rows *rows);
 
 /* The id of the row with this key. A new row is zero past its key. Rows may move. */

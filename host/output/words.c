@@ -54,12 +54,3 @@ Words words_amount(const View *view, double value)
         return words_time(value);
     return words("%.*f", value < 1000 && value != (int)value ? 2 : 0, value);
 }
-
-const char *words_base_name(const char *path)
-{
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if (*at == '/' || *at == '\\')
-            name = at + 1;
-    return name;
-}

@@ -23,6 +23,3 @@ Words words_time(double nanoseconds);
 Words words_amount(const View *view, double value);
 
 bool view_is_in_time(const View *view);
-
-/* A path's last part, whichever system wrote it. */
-const char *words_base_name(const char *path);

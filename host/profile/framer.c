@@ -187,7 +187,7 @@ bool view_is_own(const View *view, ContextId context)
     return is_profilers(view->framer->stack_roles[stack]);
 }
 
-Frames view_frames(View *view, ContextId id)
+Frames framer_frames_below(View *view, ContextId id, StackId outer)
 {
     Framer *framer = view->framer;
     const Profile *profile = view->profile;
@@ -195,14 +195,17 @@ Frames view_frames(View *view, ContextId id)
     Frame *end = framer->frames + framer->capacity;
     Frame *frame = put_leaf_label(framer, view, context, end);
 
-    for (const Stack *stack = profile_stack(profile, context->stack); stack->site;
-         stack = profile_stack(profile, stack->parent)) {
+    for (const Stack *stack = profile_stack(profile, context->stack);
+         stack != profile_stack(profile, outer); stack = profile_stack(profile, stack->parent)) {
         for (PositionId at = profile_site(profile, stack->site)->position; at;) {
             const Position *position = profile_position(profile, at);
             at = position->outer;
             *--frame = (Frame){position->function, position->line, position->file, stack->site, at};
         }
     }
+    if (outer)
+        return (Frames){frame, (size_t)(end - frame)};
+
     /* The profiler's time is kept out of the totals of the functions that called it. */
     Role role = framer->stack_roles[context->stack];
     if (is_profilers(role)) {
@@ -212,4 +215,9 @@ Frames view_frames(View *view, ContextId id)
     }
     frame = put_root_labels(framer, view, context, frame);
     return (Frames){frame, (size_t)(end - frame)};
+}
+
+Frames view_frames(View *view, ContextId context)
+{
+    return framer_frames_below(view, context, 0);
 }

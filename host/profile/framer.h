@@ -8,3 +8,7 @@ typedef struct Framer Framer;
 /* Adds every label that the view's samples need to the profile. */
 Framer *framer_new(const View *view);
 void framer_free(Framer *framer);
+
+/* What view_frames has after `outer`, which is 0 or an outer part of the context's stack. The
+ * profiler's own samples take only 0. */
+Frames framer_frames_below(View *view, ContextId context, StackId outer);

@@ -18,7 +18,7 @@ Profile *profile_new(void)
     profile->routines = ROWS_KEYED_TO(Routine, size);
     profile->positions = ROWS_KEYED_TO(Position, outer);
     profile->sites = ROWS_KEYED_TO(Site, routine);
-    profile->stacks = ROWS_KEYED_TO(Stack, site);
+    profile->stacks = rows_new_tree(sizeof(Stack));
     profile->tasks = ROWS_KEYED_TO(Task, generation);
     profile->tallies = ROWS_KEYED_TO(Tally, context);
     profile->edges = ROWS_KEYED_TO(Edge, callee);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/progress.h"
+#include "profile/framer.h"
 
 static TreeNode *node_at(Tree *tree, uint32_t id)
 {
@@ -67,36 +68,63 @@ static void sort_children(Tree *tree, TreeOrder order)
     }
 }
 
+/* Where a stack last led in the tree, so that stacks which extend it start from there. */
 typedef struct {
-    FunctionId function;
+    uint32_t origin; /* stands for the labels above it */
     uint32_t node;
-} Step;
+} Shortcut;
+
+typedef struct {
+    Shortcut *shortcuts; /* by StackId */
+    Rows origins;        /* Context, without its stacks */
+    StackId *untrodden;  /* room for one path */
+} Paths;
+
+static uint32_t add_path(Tree *tree, View *view, Paths *paths, ContextId context)
+{
+    const Profile *profile = view->profile;
+    Context labels = profile_tally(profile, context)->context;
+    StackId known = view_is_own(view, context) ? 0 : labels.stack;
+    labels.stack = labels.interrupted = 0;
+    uint32_t origin = rows_intern(&paths->origins, &labels);
+    StackId *untrodden = paths->untrodden;
+    for (; known && paths->shortcuts[known].origin != origin;
+         known = profile_stack(profile, known)->parent)
+        *untrodden++ = known;
+
+    uint32_t id = paths->shortcuts[known].node;
+    Frames frames = framer_frames_below(view, context, known);
+    for (size_t i = 0; i < frames.count; i++) {
+        id =
+            rows_intern(&tree->nodes, &(TreeNode){.parent = id, .function = frames.at[i].function});
+        bool ends_site = frames.at[i].site && (i + 1 == frames.count || !frames.at[i + 1].inlined);
+        if (ends_site && untrodden > paths->untrodden)
+            paths->shortcuts[*--untrodden] = (Shortcut){origin, id};
+    }
+    return id;
+}
+
+static void add_samples(Tree *tree, View *view)
+{
+    const Profile *profile = view->profile;
+    g_autofree Shortcut *shortcuts = g_new0(Shortcut, profile->stacks.count);
+    g_autofree StackId *untrodden = g_new(StackId, profile->stacks.count);
+    Paths paths = {shortcuts, rows_new(sizeof(Context), sizeof(Context)), untrodden};
+    g_auto(Progress) progress = progress_start("Merging stacks", view->context_count);
+    for (size_t i = 0; i < view->context_count; i++) {
+        uint32_t id = add_path(tree, view, &paths, view->contexts[i]);
+        node_at(tree, id)->self +=
+            view_value(view, &profile_tally(profile, view->contexts[i])->cost);
+        progress_update(&progress, i);
+    }
+    rows_clear(&paths.origins);
+}
 
 Tree *tree_new(View *view, TreeOrder order)
 {
     Tree *tree = g_new(Tree, 1);
-    *tree = (Tree){view, rows_new(sizeof(TreeNode), offsetof(TreeNode, first_child))};
-
-    /* Neighbouring contexts share most of their frames, which need no second lookup. */
-    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Step));
-    g_auto(Progress) progress = progress_start("Merging stacks", view->context_count);
-    for (size_t i = 0; i < view->context_count; i++) {
-        progress_update(&progress, i);
-        Frames frames = view_frames(view, view->contexts[i]);
-        size_t known = MIN(path->len, frames.count), depth = 0;
-        Step *steps = (Step *)(void *)g_array_set_size(path, (guint)frames.count)->data;
-        uint32_t id = 0;
-        for (; depth < known && steps[depth].function == frames.at[depth].function; depth++)
-            id = steps[depth].node;
-        for (; depth < frames.count; depth++) {
-            FunctionId function = frames.at[depth].function;
-            id = rows_intern(&tree->nodes, &(TreeNode){.parent = id, .function = function});
-            steps[depth] = (Step){function, id};
-        }
-        node_at(tree, id)->self +=
-            view_value(view, &profile_tally(view->profile, view->contexts[i])->cost);
-    }
-
+    *tree = (Tree){view, rows_new_tree(sizeof(TreeNode))};
+    add_samples(tree, view);
     for (uint32_t id = tree->nodes.count - 1; id > 0; id--) {
         TreeNode *node = node_at(tree, id), *parent = node_at(tree, node->parent);
         node->total += node->self;

@@ -1,6 +1,7 @@
 /* The views by source line: hot lines, and --edges. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "output/report/sections.h"
 
 static int compare_lines(const void *left, const void *right, void *view)
@@ -28,7 +29,7 @@ void report_lines(Report *report)
         const LineTotal *line = &g_array_index(lines, LineTotal, i);
         report_share(report, grid, "Self", &line->self);
         report_amount(report, grid, &line->self);
-        grid_text(grid, "Line", "%s:%u in %s", words_base_name(line->place.file), line->place.line,
+        grid_text(grid, "Line", "%s:%u in %s", text_base_name(line->place.file), line->place.line,
                   profile_function(report->view->profile, line->place.function)->name);
     }
     report_table(report, "Hot lines", grid, hot - shown);
@@ -46,7 +47,7 @@ static void print_place(const Report *report, const Place *place, const char *af
 {
     fprintf(report->out, "%s %s:%u%s",
             profile_function(report->view->profile, place->function)->name,
-            place->file ? words_base_name(place->file) : "??", place->line, after);
+            place->file ? text_base_name(place->file) : "??", place->line, after);
 }
 
 void report_edges(Report *report)

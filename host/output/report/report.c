@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "output/report/sections.h"
 #include "output/trust.h"
 
@@ -52,7 +53,7 @@ char *report_name(Report *report, FunctionId id)
     }
     const Function *function = profile_function(profile, id);
     if (function->file && g_hash_table_contains(report->namesakes, function->name))
-        return g_strdup_printf("%s (%s)", function->name, words_base_name(function->file));
+        return g_strdup_printf("%s (%s)", function->name, text_base_name(function->file));
     return g_strdup(id ? function->name : "[unknown caller]");
 }
 

@@ -22,7 +22,7 @@ static void find_faults(ImageFacts *facts, const Image *image)
     else if (facts->table->packed->used_bytes > facts->block.capacity)
         g_ptr_array_add(facts->faults, g_strdup_printf("The table does not fit: build with "
                                                        "-DFIRMPROF_TABLE_BYTES=%u.",
-                                                       facts->table->packed->used_bytes));
+                                                       table_bytes_to_reserve(facts->table)));
     else if (!facts->block.prepared)
         g_ptr_array_add(facts->faults, g_strdup("The image is not prepared: run 'firmprof "
                                                 "prepare' on it before it is flashed."));

@@ -78,7 +78,7 @@ static void read_callers(Decoder *decoder, Core *core, Cursor *payload, uint64_t
         if (entry->unit != unit || !entry->site)
             *entry = frames_find(&decoder->frames, unit, ADDRESS_RETURN);
         core->last_unit = unit;
-        callers_push(&decoder->frames, core->callers, *entry);
+        callers_push(core->callers, *entry);
     }
 }
 
@@ -96,8 +96,7 @@ static ContextId context_of(Decoder *decoder, const Core *core, uint32_t pc_unit
     if (!context.interrupt && context.end == FIRMPROF_END_INTERRUPT)
         context.interrupt = INTERRUPT_UNNUMBERED;
     context.in_interrupt = context.interrupt != 0;
-    callers_finish(&decoder->frames, core->callers, pc, &context);
-    return profile_add_context(decoder->profile, context);
+    return callers_finish(&decoder->frames, core->callers, pc, context);
 }
 
 static void read_sample(Decoder *decoder, Core *core, Cursor *payload, unsigned first)

@@ -4,19 +4,39 @@
 
 typedef struct Caller {
     Frame frame;
-    StackId stack;
+    StackId stack; /* 0 until a new context needs it */
+    uint64_t hash; /* of this frame and the outer ones */
     bool doubtful; /* this frame or an outer one */
 } Caller;
 
+/* A lookup for each changed frame would be a chain of cache misses, and take most of the time. A
+ * context seen before takes one, by a 64-bit hash. */
+typedef struct Seen {
+    uint64_t hash;
+    ContextId context;
+} Seen;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash + value + 1) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
+    return hash ^ hash >> 29;
+}
+
 Frames frames_new(Profile *profile, Resolver *resolver, const Image *image)
 {
-    return (Frames){profile, resolver, image,
-                    .known = rows_new(sizeof(Frame), offsetof(Frame, site))};
+    return (Frames){profile,
+                    resolver,
+                    image,
+                    .known = rows_new(sizeof(Frame), offsetof(Frame, site)),
+                    .seen = g_new0(Seen, 2),
+                    .seen_mask = 1};
 }
 
 void frames_clear(Frames *frames)
 {
     rows_clear(&frames->known);
+    g_free(frames->seen);
 }
 
 static uint32_t address_of(const Frames *frames, Frame frame)
@@ -43,7 +63,7 @@ static Caller innermost(const Callers *callers)
     return callers->depth ? callers->levels[callers->depth - 1] : (Caller){0};
 }
 
-void callers_push(Frames *frames, Callers *callers, Frame frame)
+void callers_push(Callers *callers, Frame frame)
 {
     if (callers->depth == callers->capacity) {
         callers->capacity = 2 * callers->capacity + 32;
@@ -51,8 +71,7 @@ void callers_push(Frames *frames, Callers *callers, Frame frame)
     }
     Caller outer = innermost(callers);
     callers->levels[callers->depth++] =
-        (Caller){frame, profile_add_stack(frames->profile, outer.stack, frame.site),
-                 outer.doubtful || frame.doubtful};
+        (Caller){frame, 0, mix(outer.hash, frame.site), outer.doubtful || frame.doubtful};
 }
 
 static StackId trusted_callers(Frames *frames, const Callers *callers, Frame pc, Context *context)
@@ -73,11 +92,57 @@ static StackId trusted_callers(Frames *frames, const Callers *callers, Frame pc,
     return stack;
 }
 
-void callers_finish(Frames *frames, const Callers *callers, Frame pc, Context *context)
+static StackId callers_stack(Frames *frames, Callers *callers)
+{
+    uint32_t depth = callers->depth;
+    while (depth && !callers->levels[depth - 1].stack)
+        depth--;
+    StackId stack = depth ? callers->levels[depth - 1].stack : 0;
+    for (; depth < callers->depth; depth++) {
+        Caller *level = &callers->levels[depth];
+        stack = level->stack = profile_add_stack(frames->profile, stack, level->frame.site);
+    }
+    return stack;
+}
+
+/* The hash's entry, or the empty one where it belongs. */
+static Seen *seen_at(const Frames *frames, uint64_t hash)
+{
+    size_t at = hash & frames->seen_mask;
+    while (frames->seen[at].hash != hash && frames->seen[at].context)
+        at = (at + 1) & frames->seen_mask;
+    return &frames->seen[at];
+}
+
+static void grow_seen(Frames *frames)
+{
+    size_t size = frames->seen_mask + 1;
+    g_autofree Seen *old = frames->seen;
+    frames->seen = g_new0(Seen, 2 * size);
+    frames->seen_mask += size;
+    for (size_t i = 0; i < size; i++)
+        if (old[i].context)
+            *seen_at(frames, old[i].hash) = old[i];
+}
+
+ContextId callers_finish(Frames *frames, Callers *callers, Frame pc, Context context)
 {
     Caller caller = innermost(callers);
-    if (G_UNLIKELY(caller.doubtful))
-        caller.stack = trusted_callers(frames, callers, pc, context);
-    context->stack = profile_add_stack(frames->profile, caller.stack, pc.site);
-    context->task = callers->task;
+    context.task = callers->task;
+    uint32_t small = (uint32_t)context.in_interrupt << 24 | (uint32_t)context.core << 16 |
+                     (uint32_t)context.end << 8 | context.state;
+    uint64_t hash = mix(mix(caller.hash, (uint64_t)context.task << 32 | pc.site),
+                        (uint64_t)context.interrupt << 32 | small);
+    Seen *seen = seen_at(frames, hash);
+    if (G_LIKELY(seen->context))
+        return seen->context;
+
+    StackId stack = caller.doubtful ? trusted_callers(frames, callers, pc, &context)
+                                    : callers_stack(frames, callers);
+    context.stack = profile_add_stack(frames->profile, stack, pc.site);
+    ContextId id = profile_add_context(frames->profile, context);
+    *seen = (Seen){hash, id};
+    if (++frames->seen_count > frames->seen_mask / 2)
+        grow_seen(frames);
+    return id;
 }

@@ -17,7 +17,9 @@ typedef struct {
     Resolver *resolver;
     const Image *image; /* or NULL */
     enum firmprof_cpu cpu;
-    Rows known; /* Frame */
+    Rows known;        /* Frame */
+    struct Seen *seen; /* contexts, by a hash of all that they hold */
+    size_t seen_mask, seen_count;
 } Frames;
 
 /* The return addresses of one task, outermost first. */
@@ -31,8 +33,8 @@ Frames frames_new(Profile *profile, Resolver *resolver, const Image *image);
 void frames_clear(Frames *frames);
 Frame frames_find(Frames *frames, uint32_t unit, AddressKind kind);
 
-void callers_push(Frames *frames, Callers *callers, Frame frame);
+void callers_push(Callers *callers, Frame frame);
 
-/* Sets the stack of a sample at `pc`. A return address that no call explains is stale or corrupt:
- * the stack is cut there, and its end says so. */
-void callers_finish(Frames *frames, const Callers *callers, Frame pc, Context *context);
+/* Adds the stack and task of a sample at `pc` to its context. A return address that no call
+ * explains is stale or corrupt: the stack is cut there, and its end says so. */
+ContextId callers_finish(Frames *frames, Callers *callers, Frame pc, Context context);

@@ -3,6 +3,7 @@
 
 /* Deeper trees are indented by one column a level, not two. */
 #define ROOMY_DEPTH 20
+#define DEEPEST_INDENT 200
 
 static bool shown(const Tree *tree, uint32_t id, double least)
 {
@@ -68,7 +69,8 @@ void report_tree(Report *report)
             grid_text(grid, "Function", "%s", name);
         } else {
             grid_text(grid, "Function", "%s%s %s", rails->str, last ? "└" : "├", name);
-            g_string_append_printf(rails, "%s%s", last ? " " : "│", space);
+            if (depth < DEEPEST_INDENT)
+                g_string_append_printf(rails, "%s%s", last ? " " : "│", space);
         }
         g_array_index(lengths, size_t, depth) = rails->len;
     }

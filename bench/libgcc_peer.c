@@ -44,7 +44,7 @@ static _Unwind_Reason_Code step(struct _Unwind_Context *context, void *argument)
 }
 
 /* The walk's cost is counted up to here. */
-__attribute__((noipa)) void peer_report(const Trace *trace)
+__attribute__((noinline, used)) void peer_report(const Trace *trace)
 {
     char line[9 * MAX_DEPTH + 1], *at = line;
     for (uint32_t i = 0; i < trace->depth; i++) {

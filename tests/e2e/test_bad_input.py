@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness import build, firmprof, info, profile, record, refusal, run, samples
+from harness import ROOT, build, firmprof, info, profile, record, refusal, run, samples
 from harness.program import execute
 
 UNPREPARED = {"FIRMPROF_PREPARE": "0"}
@@ -51,8 +51,14 @@ def test_stripped_elf(good, option, tmp_path):
 
 
 def test_program_built_without_debug_information(tmp_path):
-    elf = build("cortex-m3", tmp_path / "plain.elf", "time/steady.c", env=UNPREPARED)
-    execute(["arm-none-eabi-objcopy", "--remove-section=.debug_*", elf])
+    """The C library brings debug information of its own, which must not hide the mistake."""
+    source, elf = tmp_path / "main.c", tmp_path / "plain.elf"
+    source.write_text("#include <firmprof.h>\nint main(void) { return firmprof_start(1000); }\n")
+    execute(["arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb", "-O2", "--specs=nosys.specs",
+             "-DFIRMPROF_TIMER=FIRMPROF_TIMER_CMSDK", "-DFIRMPROF_TIMER_BASE=0x40001000",
+             "-DFIRMPROF_TIMER_IRQ=9", "-DFIRMPROF_TIMER_HZ=25000000", "-Ifirmware/include",
+             "firmware/firmprof.c", source, "-o", elf], cwd=ROOT)
+    assert b".debug_info" in elf.read_bytes()
     assert "-g" in refused_preparing(elf)
 
 

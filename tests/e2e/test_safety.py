@@ -57,3 +57,12 @@ def test_large_program_needs_no_more_ram(tmp_path):
     assert info(elf)["code_bytes"] > 300_000
     assert footprint(link_map).ram <= 2048
     run("cortex-m0", elf).assert_stacks()
+
+
+@pytest.mark.parametrize("board", ["cortex-m0", "cortex-m3", "cortex-m33", "cortex-a7", "rv32"])
+def test_no_debugger_attached(board, tmp_path):
+    """Semihosting with nobody to answer must neither hang nor fault: starting fails by name."""
+    uart = tmp_path / "uart"
+    profile(board, tmp_path, "safety/no_debugger.c", truth=False, status=None, timeout=20,
+            qemu=["-semihosting-config", "enable=off", "-serial", f"file:{uart}"])
+    assert uart.read_text() == "refused\n"

@@ -1,4 +1,6 @@
 """Every sampled stack, compared with the emulator's."""
+import re
+
 import pytest
 
 from harness import ARM_BOARDS, BOARDS, build_workload, profile, run
@@ -75,6 +77,14 @@ def test_save_and_restore_helpers(compiler, tmp_path):
     sampled = {result.functions(sample)[0] for sample, _ in result.grade.exact}
     for helper in ("__riscv_save", "__riscv_restore"):
         assert any(name.startswith(helper) for name in sampled)
+
+
+def test_recursion_is_counted_once(tmp_path):
+    """Symptom: a recursive function's inclusive time passes 100%."""
+    result = profile_rich("cortex-m3", tmp_path, "-O2")
+    table = result.report("--focus", "recursion").split("Functions by self cost")[1]
+    row = next(line for line in table.splitlines() if line.endswith(" recurse"))
+    assert 95 < float(re.findall(r"([\d.]+)%", row)[1]) <= 100
 
 
 @pytest.mark.parametrize("mode", ["-marm", "-mthumb"])

@@ -6,6 +6,8 @@
 
 extern char __StackTop[];
 
+__attribute__((weak)) uint32_t SystemCoreClock = BOARD_HZ;
+
 __attribute__((noinline)) intptr_t board_semihost(uintptr_t operation, uintptr_t *arguments)
 {
     register uintptr_t r0 __asm__("r0") = operation;

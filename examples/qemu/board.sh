@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Shared by build and run. A file in boards/ sets:
+# Shared by build and run. BOARD is a file in boards/, or the path of one like them. It sets:
 #   target, cpu_flags     the toolchain's prefix and the flags that choose the CPU
 #   clang_flags           the same for Clang, if they differ
 #   runtime_folder, runtime_sources, linker_script    paths under runtime/
@@ -20,9 +20,10 @@ die() {
 }
 
 load_board() {
-    [[ $1 != */* && -f $here/boards/$1 ]] ||
-        die "no board '$1'; there are: $(cd "$here/boards" && echo *)"
+    local file=$1
+    [[ $file == */* ]] || file=$here/boards/$1
+    [[ -f $file ]] || die "no board '$1'; there are: $(cd "$here/boards" && echo *)"
     # shellcheck source=/dev/null
-    . "$here/boards/$1"
+    . "$file"
     [[ -v clang_flags ]] || clang_flags=("${cpu_flags[@]}" -fshort-enums)
 }

@@ -37,6 +37,16 @@ void firmprof_mark(void);
 /* The sampling timer's interrupt vector: install it directly, at the highest priority. */
 void firmprof_timer_interrupt(void);
 
+/* First in a function that nothing calls, such as a second core's entry: stacks are complete there.
+ * It adds no code. */
+#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__arm__)
+#define FIRMPROF_ROOT() __asm__ volatile(".cfi_undefined lr")
+#elif defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__riscv)
+#define FIRMPROF_ROOT() __asm__ volatile(".cfi_undefined ra")
+#else
+#define FIRMPROF_ROOT() ((void)0)
+#endif
+
 #ifdef __cplusplus
 }
 #endif

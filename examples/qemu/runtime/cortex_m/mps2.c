@@ -95,6 +95,7 @@ static void (*second_entry)(void);
 static _Noreturn void second_reset(void)
 {
     extern void (*const board_vectors[])(void);
+    FIRMPROF_ROOT();
     REGISTER(0xE000ED08) = (uintptr_t)board_vectors;
     board_enable_fpu();
     second_entry();

@@ -6,7 +6,7 @@
 
 extern char __StackTop[];
 
-__attribute__((weak)) uint32_t SystemCoreClock = BOARD_HZ;
+__attribute__((weak, used)) uint32_t SystemCoreClock = BOARD_HZ;
 
 __attribute__((noinline)) intptr_t board_semihost(uintptr_t operation, uintptr_t *arguments)
 {

@@ -10,8 +10,7 @@ has_libstdcxx=""
 # Sets up a board for one of QEMU's cores.
 xtensa() {
     emulator=(qemu-system-xtensa -M sim -cpu "$1")
-    options=(-DBOARD_HZ=40000000 -DFIRMPROF_TIMER_HZ=40000000 -I"$runtime/xtensa/$1"
-        '-DFIRMPROF_ARCH_SEMIHOSTING="xtensa/simcall.h"')
+    options=(-DBOARD_HZ=40000000 -DFIRMPROF_TIMER_HZ=40000000 -I"$runtime/xtensa/$1")
 }
 
 # Writes the archive $1 from the sources that follow. A program may replace any of its functions.

@@ -12,6 +12,15 @@
  * a moving pointer for an index and several bases, or working ahead for a branch not taken. */
 #define FIRMPROF_OPAQUE(variable) __asm__ volatile("" : "+r"(variable))
 
+/* Thumb-1 reaches only 124 bytes past a pointer, so there a member gets a pointer of its own. */
+#if defined(__thumb__) && !defined(__thumb2__)
+#define FIRMPROF_THUMB1 1
+#define FIRMPROF_NEAR(pointer) FIRMPROF_OPAQUE(pointer)
+#else
+#define FIRMPROF_THUMB1 0
+#define FIRMPROF_NEAR(pointer) ((void)0)
+#endif
+
 #define FIRMPROF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FIRMPROF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -86,27 +86,34 @@ struct firmprof_key {
 };
 
 #define FIRMPROF_KEY_WORDS (sizeof(struct firmprof_key) / sizeof(uint32_t))
-#define FIRMPROF_MIXER 0x9E3779B1u
+
+FIRMPROF_INLINE uint32_t firmprof_mix(uint32_t value)
+{
+    uint32_t multiplier = 0x9E3779B1u;
+    if (FIRMPROF_THUMB1) /* or GCC makes 15 shifts and additions of it */
+        FIRMPROF_OPAQUE(multiplier);
+    return value * multiplier;
+}
 
 /* One step of the packet check. It is a bijection of either input, so damage within one word
  * always shows; and it costs a quarter of a table-driven CRC, with no table. */
 FIRMPROF_INLINE uint32_t firmprof_check_word(uint32_t check, uint32_t word)
 {
-    check = (check ^ word) * FIRMPROF_MIXER;
+    check = firmprof_mix(check ^ word);
     return check ^ check >> 15;
 }
 
 FIRMPROF_INLINE uint32_t firmprof_dictionary_slot(uint32_t unit, unsigned bits)
 {
-    return unit * FIRMPROF_MIXER >> (32 - bits);
+    return firmprof_mix(unit) >> (32 - bits);
 }
 
 /* Where in its cell a sample falls: uniform, so that no periodic work can hide from the sampler,
  * and repeatable, so that it need not be sent. */
 FIRMPROF_INLINE uint32_t firmprof_cell_offset(uint32_t start, uint32_t ticks, uint32_t seed)
 {
-    uint32_t fraction = firmprof_check_word(seed, start) * FIRMPROF_MIXER >> 16;
-#if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB < 2 || defined(__XTENSA__)
+    uint32_t fraction = firmprof_mix(firmprof_check_word(seed, start)) >> 16;
+#if FIRMPROF_THUMB1 || defined(__XTENSA__)
     return fraction * (ticks >> 16) + (fraction * (ticks & 0xFFFF) >> 16); /* no long multiply */
 #else
     return (uint32_t)((uint64_t)(fraction << 16) * ticks >> 32);

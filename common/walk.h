@@ -25,6 +25,8 @@ struct firmprof_stack {
     uint32_t
         reusable; /* outer frames that a later walk may adopt once it has checked their slots */
     uint32_t top;
+    struct firmprof_range code; /* the table's region that was used last, and its index */
+    const uint16_t *index;
     enum firmprof_end end;
     /* During a walk, kept here to spare registers: the last irregular rule, the caller that it
      * gave, and the outermost frame whose caller is not in the top word of a frame of fixed size.
@@ -37,16 +39,20 @@ struct firmprof_stack {
     struct firmprof_frame frames[FIRMPROF_MAX_DEPTH];
 };
 
-/* A frame as one value, which a CPU that can moves with one instruction. */
+/* A frame as one value, which many CPUs copy with one load and one store. */
 typedef uint64_t __attribute__((may_alias)) firmprof_frame_bits;
 
-FIRMPROF_INLINE struct firmprof_frame firmprof_frame_read(const struct firmprof_frame *from)
+/* Steps `*at` outwards and reads that frame. */
+FIRMPROF_INLINE struct firmprof_frame firmprof_frame_before(const struct firmprof_frame **at)
 {
-    union {
-        uint64_t bits;
-        struct firmprof_frame frame;
-    } value = {*(const firmprof_frame_bits *)from};
-    return value.frame;
+#ifdef __thumb2__ /* GCC takes two instructions, in the loop that runs most */
+    uint32_t address, sp;
+    __asm__("ldrd %0, %1, [%2, #-8]!" : "=&r"(address), "=&r"(sp), "+r"(*at) : : "memory");
+    return (struct firmprof_frame){address, sp};
+#else
+    const struct firmprof_frame *frame = --*at;
+    return (struct firmprof_frame){frame->address, frame->sp};
+#endif
 }
 
 /* Puts the frames collected from `fresh` onwards after the `joined` outer frames. */
@@ -160,26 +166,27 @@ firmprof_walk_first_changed(const struct firmprof_target *target, struct firmpro
     if (old - 1 == floor)
         return floor;
     /* The floor repeats the first slot with a wrong address, so the loop needs no other test. */
-    struct firmprof_frame frame = firmprof_frame_read(old - 1);
-    floor->address = ~frame.address;
-    floor->sp = frame.sp;
+    floor->address = ~old[-1].address;
+    floor->sp = old[-1].sp;
+    struct firmprof_frame frame;
     FIRMPROF_OPAQUE(old);
     do
-        frame = firmprof_frame_read(--old);
+        frame = firmprof_frame_before(&old);
     while (firmprof_target_load(target, frame.sp - 4) == frame.address);
     FIRMPROF_OPAQUE(old);
     return old;
 }
 
 /* Walks from `frame`, whose stack pointer is aligned and at most `stack_top`, and updates `stack`.
- * The table must have a region. Returns the frame at which the walk stopped: after an exception
- * return, that locates the saved state. */
+ * `stack` starts out zeroed, and stays with one table. Returns the frame at which the walk stopped:
+ * after an exception return, that locates the saved state. */
 FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack,
                                                     const struct firmprof_target *target,
                                                     const struct firmprof_table *table,
                                                     enum firmprof_cpu cpu,
                                                     struct firmprof_frame frame, uint32_t stack_top)
 {
+    FIRMPROF_NEAR(stack);
     const unsigned shift = firmprof_cpu_shift(cpu);
     struct firmprof_frame *const innermost = stack->frames + FIRMPROF_MAX_DEPTH - 1;
     struct firmprof_frame *const floor =
@@ -187,9 +194,8 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
     struct firmprof_frame *fresh = innermost;
     /* The innermost frame of the last walk that this one may still join. */
     const struct firmprof_frame *old = floor + (stack->top == stack_top ? stack->reusable : 0);
-    const struct firmprof_region *region = firmprof_table_regions(table);
-    struct firmprof_range code = region->code;
-    const uint16_t *index = firmprof_region_index(region);
+    struct firmprof_range code = stack->code;
+    const uint16_t *index = stack->index;
     uint32_t lookup = frame.address;
     enum firmprof_end end;
 
@@ -197,12 +203,11 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
     stack->last_how = 0;
     stack->barrier = innermost;
     floor->sp = UINT32_MAX;
-    FIRMPROF_OPAQUE(index);
     FIRMPROF_OPAQUE(old);
     *fresh = frame;
     for (;;) {
         if (FIRMPROF_UNLIKELY(lookup - code.start >= code.size)) {
-            region = firmprof_table_region(table, lookup);
+            const struct firmprof_region *region = firmprof_table_region(table, lookup);
             end = FIRMPROF_END_NO_RULE;
             if (!region && fresh != innermost) {
                 /* What is not code may be the application's data, and stays on the device. */
@@ -211,8 +216,8 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
             }
             if (!region || region->rules.index == FIRMPROF_NO_INDEX)
                 break;
-            code = region->code;
-            index = firmprof_region_index(region);
+            stack->code = code = region->code;
+            stack->index = index = firmprof_region_index(region);
         }
 
         const struct firmprof_rule *rule = firmprof_index_find(index, shift, lookup - code.start);

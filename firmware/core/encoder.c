@@ -55,12 +55,12 @@ FIRMPROF_INLINE uint8_t *firmprof_put_returns(struct firmprof_core *core, uint8_
 }
 
 /* Whether there is nothing to write but one sample record, and room for that. */
-FIRMPROF_INLINE bool firmprof_sample_is_ordinary(const struct firmprof_core *core)
+FIRMPROF_INLINE bool firmprof_sample_is_ordinary(const struct firmprof_encoder *encoder,
+                                                 const struct firmprof_stack *stack)
 {
-    const struct firmprof_encoder *encoder = &core->encoder;
-    uint32_t pushed = core->stack.depth - 1 - core->stack.kept;
+    uint32_t pushed = stack->depth - 1 - stack->kept;
     return !encoder->news && encoder->next_state == encoder->state &&
-           encoder->depth - core->stack.kept <= FIRMPROF_SAMPLE_MAX_POP &&
+           encoder->depth - stack->kept <= FIRMPROF_SAMPLE_MAX_POP &&
            pushed <= FIRMPROF_SAMPLE_MAX_PUSH &&
            (ptrdiff_t)FIRMPROF_SAMPLE_BYTES(pushed) <= encoder->limit - encoder->at;
 }
@@ -123,12 +123,15 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static int firmprof_encode_preamble(struct fir
 
 FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)
 {
+    core = firmprof_known(core);
     struct firmprof_encoder *encoder = &core->encoder;
     struct firmprof_stack *stack = &core->stack;
+    FIRMPROF_NEAR(stack);
     encoder->next_state |= stack->end;
     for (;;) {
-        int ahead =
-            FIRMPROF_LIKELY(firmprof_sample_is_ordinary(core)) ? 0 : firmprof_encode_preamble(core);
+        int ahead = FIRMPROF_LIKELY(firmprof_sample_is_ordinary(encoder, stack))
+                        ? 0
+                        : firmprof_encode_preamble(core);
         if (FIRMPROF_UNLIKELY(ahead < 0)) {
             core->key.lost++;
             encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;

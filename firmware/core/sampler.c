@@ -41,6 +41,7 @@ firmprof_find_stack(struct firmprof_core *core, uint32_t sp)
  */
 FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core)
 {
+    core = firmprof_known(core);
     const struct firmprof_registers *registers = core->target.registers;
     struct firmprof_frame frame;
     enum firmprof_end end = firmprof_arch_frame(registers, &frame);

@@ -79,6 +79,12 @@ static const struct firmprof_task firmprof_no_task = {0, {0, 0}, NULL};
 #define FIRMPROF_TASK_OF(core) (&firmprof_no_task)
 #endif
 
+/* `core` itself; but with only one, the compiler then knows its address and spares a register. */
+FIRMPROF_INLINE struct firmprof_core *firmprof_known(struct firmprof_core *core)
+{
+    return FIRMPROF_CORES > 1 ? core : firmprof_cores;
+}
+
 FIRMPROF_INLINE struct firmprof_core *firmprof_this_core(void)
 {
     return &firmprof_cores[firmprof_core_number()];

@@ -14,9 +14,9 @@ FIRMPROF_INLINE uint32_t firmprof_task_id(uint32_t number, const void *name, siz
     uint32_t id = number;
 #pragma GCC unroll 8
     for (size_t i = 0; i < bytes / 4; i++)
-        id = (id ^ id >> 15) * FIRMPROF_MIXER + ((const firmprof_any_word *)name)[i];
+        id = firmprof_mix(id ^ id >> 15) + ((const firmprof_any_word *)name)[i];
     for (size_t i = bytes / 4 * 4; i < bytes; i++)
-        id = id * FIRMPROF_MIXER + ((const uint8_t *)name)[i];
+        id = firmprof_mix(id) + ((const uint8_t *)name)[i];
     return id ? id : 1;
 }
 

@@ -45,9 +45,8 @@ FIRMPROF_FUNCTION static bool firmprof_output_ensure_open(void)
 {
     if (!firmprof_output.open) {
         const char *path = *firmprof_output.path ? firmprof_output.path : CONFIG_FIRMPROF_OUTPUT;
-        int flags = O_WRONLY | O_CREAT | (firmprof_output.continues ? O_APPEND : O_TRUNC);
+        const int flags = O_WRONLY | O_CREAT | O_APPEND;
         firmprof_output.open = file_open(&firmprof_output.file, path, flags, 0644) >= 0;
-        firmprof_output.continues |= firmprof_output.open;
     }
     return firmprof_output.open;
 }
@@ -64,8 +63,14 @@ FIRMPROF_INLINE bool firmprof_transport_open(void)
 FIRMPROF_INLINE size_t firmprof_transport_send(const uint8_t *bytes, size_t size)
 {
     nxmutex_lock(&firmprof_output_lock);
-    ssize_t taken =
-        firmprof_output_ensure_open() ? file_write(&firmprof_output.file, bytes, size) : -1;
+    ssize_t taken = 0;
+    if (firmprof_output_ensure_open()) {
+        /* Only now, so that a start which fails leaves the last capture alone. */
+        if (!firmprof_output.continues)
+            file_truncate(&firmprof_output.file, 0);
+        firmprof_output.continues = true;
+        taken = file_write(&firmprof_output.file, bytes, size);
+    }
     nxmutex_unlock(&firmprof_output_lock);
     return taken > 0 ? (size_t)taken : size;
 }

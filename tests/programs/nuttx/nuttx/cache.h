@@ -1,0 +1,1 @@
+#include <nuttx/config.h>

@@ -5,6 +5,7 @@
 #include "output/words.h"
 
 #define TOO_FEW_SAMPLES 100
+#define TEXT_COLUMNS 84 /* what a label leaves of 100 */
 
 G_GNUC_PRINTF(3, 4) static void say(GArray *lines, const char *label, const char *format, ...)
 {
@@ -151,8 +152,8 @@ static void warn(GArray *lines, const View *view)
             view->total.count);
     if (facts->unprepared)
         say(lines, NULL,
-            "The image was not prepared, so this profile is flat. Run 'firmprof "
-            "prepare' on the ELF before it is flashed.");
+            "Run 'firmprof prepare' on the ELF before it is flashed: the image was not prepared, "
+            "so this profile is flat.");
     else if (ratio(view->walked.count - view->complete.count, view->walked.count) > 0.05)
         say(lines, NULL,
             "Many stacks are incomplete, so callers' totals are too low. 'firmprof "
@@ -184,6 +185,19 @@ GArray *trust_lines(const View *view)
     return lines;
 }
 
+static void print_line(const char *label, const char *text, FILE *out)
+{
+    do {
+        size_t length = strlen(text);
+        const char *space =
+            length > TEXT_COLUMNS ? g_strrstr_len(text, TEXT_COLUMNS + 1, " ") : NULL;
+        length = space ? (size_t)(space - text) : length;
+        fprintf(out, "  %-13s %.*s\n", label, (int)length, text);
+        text += length + (space != NULL);
+        label = "";
+    } while (*text);
+}
+
 void trust_print(const View *view, const char *title, FILE *out)
 {
     const char *origin = view->profile->facts.origin;
@@ -191,6 +205,6 @@ void trust_print(const View *view, const char *title, FILE *out)
     g_autoptr(GArray) lines = trust_lines(view);
     for (guint i = 0; i < lines->len; i++) {
         const TrustLine *line = &g_array_index(lines, TrustLine, i);
-        fprintf(out, "  %-13s %s\n", line->label ? line->label : "Warning", line->text);
+        print_line(line->label ? line->label : "Warning", line->text, out);
     }
 }

@@ -74,7 +74,7 @@ bool view_selects_call(const View *view, SiteId caller, SiteId callee)
 typedef struct {
     FunctionTotal total;
     SiteId site;
-    ContextId stamp;
+    ContextId stamp, out_of_line_stamp;
 } FunctionSum;
 
 static void add_functions(void *data, Frames frames, ContextId context, const Cost *cost)
@@ -82,6 +82,10 @@ static void add_functions(void *data, Frames frames, ContextId context, const Co
     FunctionSum *sums = data;
     for (const Frame *frame = frames.at; frame < frames.at + frames.count; frame++) {
         FunctionSum *sum = &sums[frame->function];
+        if (!frame->inlined && sum->out_of_line_stamp != context) {
+            sum->out_of_line_stamp = context;
+            cost_add(&sum->total.counted_total, cost);
+        }
         if (sum->stamp == context)
             continue;
         sum->stamp = context;
@@ -89,7 +93,19 @@ static void add_functions(void *data, Frames frames, ContextId context, const Co
         if (!sum->site || !frame->inlined)
             sum->site = frame->site;
     }
-    cost_add(&sums[frames.at[frames.count - 1].function].total.self, cost);
+    const Frame *leaf = &frames.at[frames.count - 1];
+    cost_add(&sums[leaf->function].total.self, cost);
+    if (!leaf->inlined)
+        cost_add(&sums[leaf->function].total.counted_self, cost);
+}
+
+/* -finstrument-functions counts a function's inlined copies too, and -pg does not. */
+static bool counts_inlined_calls(const Profile *profile)
+{
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        if (g_str_has_prefix(profile_function(profile, id)->name, "__cyg_profile_func_"))
+            return true;
+    return false;
 }
 
 GArray *totals_by_function(View *view)
@@ -110,11 +126,16 @@ GArray *totals_by_function(View *view)
     }
 
     GArray *totals = g_array_new(FALSE, FALSE, sizeof(FunctionTotal));
+    bool all_counted = counts_inlined_calls(profile);
     for (FunctionId id = 1; id < profile->functions.count; id++) {
         FunctionTotal *total = &sums[id].total;
         total->function = id;
         total->routine = profile_site(profile, sums[id].site)->routine;
         total->label = !sums[id].site;
+        if (all_counted) {
+            total->counted_self = total->self;
+            total->counted_total = total->total;
+        }
         if (!total->label || total->self.count)
             g_array_append_val(totals, *total);
     }

@@ -9,8 +9,9 @@ typedef struct {
     FunctionId function;
     RoutineId routine; /* one that holds its code, if that is known */
     Cost self, total;
-    uint64_t calls;     /* exact, from the arcs */
-    uint64_t recursive; /* those of them that it made itself */
+    uint64_t calls;                   /* exact, from the arcs */
+    uint64_t recursive;               /* those of them that it made itself */
+    Cost counted_self, counted_total; /* the part that those calls cost */
     bool label;
 } FunctionTotal;
 

@@ -11,7 +11,7 @@ import termios
 
 import pytest
 
-from harness import FIRMPROF, ROOT, firmprof, info, refusal, samples
+from harness import FIRMPROF, ROOT, build, firmprof, info, refusal, samples
 from harness.fprof import (BUCKETS, COUNTER_RUNS, EDGES, FLAT, MILLISECOND, NO_RULE, UNPREPARED,
                            Fprof)
 
@@ -155,6 +155,14 @@ def test_calls(counted):
         "600 3 parse", "600 3 from main", "0 7 calls tiny"]
 
 
+def test_time_per_call_leaves_out_copies_that_were_not_counted(tmp_path):
+    profile = Fprof().add("main step", 100).add("main>step", 300)
+    profile.call("main", "step", 10)
+    assert table(report(profile.save(tmp_path / "a")), "Fun")[1].endswith("10.00 ms 10.00 ms step")
+    profile.add("main __cyg_profile_func_enter")
+    assert table(report(profile.save(tmp_path / "a")), "Fun")[1].endswith("40.00 ms 40.00 ms step")
+
+
 def test_several_sorts(counted):
     text = report(counted, "--sort", "calls,name", "--sort", "total", "--functions")
     firsts = [table(text, "Functions by " + key)[1].split()[-1] for key in ("ca", "na", "to")]
@@ -263,3 +271,20 @@ def test_a_version_1_file_opens():
         "task": "control", "cycles": 900, "instructions": 600, "end": "root", "interrupt": None,
         "state": "running"}
     assert "main main.c:10 -> filter filter.c:7 : 1 900 600\n" in report(path, "--edges")
+
+
+def test_info_on_an_elf(tmp_path):
+    source = tmp_path / "main.c"
+    source.write_text("""
+        #include <firmprof.h>
+        __attribute__((naked)) void swap_stack(void *top)
+        { __asm__("push {lr}; mov sp, r0; nop; pop {pc}"); }
+        int main(void) { firmprof_start(1000); swap_stack(0); }
+        """)
+    elf = build("cortex-m3", tmp_path / "a.elf", "-O1", source)
+    facts = info(elf)
+    assert facts["prepared"] and facts["cpu"] == "Cortex-M" and not facts["warnings"]
+    assert 0 < facts["table_bytes"] <= facts["table_capacity"]
+    assert "swap_stack" in [gap["name"] for gap in facts["cannot_unwind"]]
+    text = firmprof("info", elf).stdout
+    assert all(str(word) in text for word in (facts["code_bytes"], facts["identity"], "swap_stack"))

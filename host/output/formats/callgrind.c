@@ -200,11 +200,12 @@ static bool write_callgrind(View *view, const ExportOptions *options, FILE *out,
                      .files = rows_new(sizeof(char *), sizeof(char *))};
     add_samples(&writer);
     add_edges_and_arcs(&writer);
-    g_autofree bool *named = writer.named = g_new0(bool, view->profile->functions.count);
+    writer.named = g_new0(bool, view->profile->functions.count);
     write_header(&writer, options->title);
     write_entries(&writer);
     rows_clear(&writer.entries);
     rows_clear(&writer.files);
+    g_free(writer.named);
     return true;
 }
 

@@ -56,7 +56,7 @@ static void add_function(Report *report, Grid *grid, const FunctionTotal *total,
 }
 
 /* Sampled edges give no totals, only a function's own cost and that of its calls. */
-static void total_from_edges(FunctionTotal *total, const Links *links)
+static void total_from_edges(const View *view, FunctionTotal *total, const Links *links)
 {
     total->total = total->self;
     for (const GSList *link = links->out; link; link = link->next) {
@@ -64,6 +64,9 @@ static void total_from_edges(FunctionTotal *total, const Links *links)
         if (call->callee != call->caller)
             cost_add(&total->total, &call->cost);
     }
+    /* Edges count a sample once for each turn of a mutual recursion. */
+    if (view_value(view, &total->total) > view_value(view, &view->total))
+        total->total = view->total;
 }
 
 /* The functions that take part in a call, the ones without samples or counts included. */
@@ -82,8 +85,8 @@ static GArray *list_functions(Report *report, const Links *links)
         if (root_label || (!links[id].in && !links[id].out))
             continue;
         by_id[id].function = id;
-        if (profile->edges.count > 1)
-            total_from_edges(&by_id[id], &links[id]);
+        if (profile->edges.count > 1 && !report->view->walked.count)
+            total_from_edges(report->view, &by_id[id], &links[id]);
         g_array_append_val(listed, by_id[id]);
     }
     return listed;

@@ -74,11 +74,11 @@ static void add_calls(Table *table, const FunctionTotal *row)
     if (table->all.recursive)
         grid_cell(table->grid, "Outer",
                   row->recursive ? calls_of(table, row->calls - row->recursive) : (Words){""});
-    if (options->counts || options->percent || !view->total.count)
+    if (options->counts || options->percent || !view->total.count || table->report->grouped)
         return;
-    grid_cell(table->grid, "Self/call", per_call(view, &row->self, row));
+    grid_cell(table->grid, "Self/call", per_call(view, &row->counted_self, row));
     if (view->walked.count)
-        grid_cell(table->grid, "Total/call", per_call(view, &row->total, row));
+        grid_cell(table->grid, "Total/call", per_call(view, &row->counted_total, row));
 }
 
 static void add_counters(Table *table, const Cost *self)

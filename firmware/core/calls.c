@@ -26,7 +26,7 @@ FIRMPROF_IN_COUNTER static void firmprof_calls_disguise(struct firmprof_calls *c
 {
     for (uint32_t at = 0; disguise != calls->disguise && at < FIRMPROF_CALL_SLOTS; at++)
         if (firmprof_slot_used(&calls->arcs.slots[at]))
-            calls->arcs.slots[at].site ^= 1;
+            ((volatile struct firmprof_slot *)calls->arcs.slots)[at].site ^= 1;
     calls->disguise = disguise;
 }
 
@@ -37,7 +37,7 @@ FIRMPROF_IN_COUNTER static void firmprof_calls_begin(struct firmprof_calls *call
         if (calls->evict)
             firmprof_arcs_clear(&calls->arcs);
         calls->evict = evict;
-        calls->dropped = 0;
+        firmprof_total_clear(&calls->dropped);
         calls->disguise = firmprof_limit.counted != 0;
     }
     firmprof_calls_disguise(calls, firmprof_limit.counted != 0);
@@ -56,7 +56,8 @@ FIRMPROF_INLINE bool firmprof_count_masked(uint32_t key, uint32_t site, uint32_t
     uint32_t state = calls->state;
     if (state != FIRMPROF_CALLS_ALL && state != FIRMPROF_CALLS_ONE_TASK) {
         /* An interrupt that cannot be masked; or the scheduler, being asked which task runs. */
-        calls->dropped += state == FIRMPROF_CALLS_BUSY && !firmprof_limit.counted;
+        if (state == FIRMPROF_CALLS_BUSY && !firmprof_limit.counted)
+            firmprof_total_add(&calls->dropped, 1, 0);
         return true;
     }
 

@@ -20,9 +20,26 @@ enum {
     FIRMPROF_CALLS_BUSY = 0x5C5C5C5C /* the table is being changed */
 };
 
+/* In two words, since a compiler may move a 64-bit number through the FPU. */
+struct firmprof_total {
+    volatile uint32_t low, high;
+};
+
+FIRMPROF_INLINE void firmprof_total_add(struct firmprof_total *total, uint32_t low, uint32_t high)
+{
+    total->low += low;
+    total->high += high + (total->low < low);
+}
+
+FIRMPROF_INLINE void firmprof_total_clear(struct firmprof_total *total)
+{
+    total->low = 0;
+    total->high = 0;
+}
+
 /* Counts on their way from the table to the stream. */
 struct firmprof_spill {
-    uint64_t total; /* calls written to a note or dropped */
+    struct firmprof_total total; /* calls written to a note or dropped */
     uint32_t last_callee;
     uint32_t size;        /* of the open note, or 0 */
     uint32_t sweep, owed; /* the next slot to send, and the ticks since the last */
@@ -45,7 +62,7 @@ struct firmprof_calls {
     /* XORed into every site. While it is 1, hooks that only look at the table find nothing. */
     uint32_t disguise;
     firmprof_evictor *evict; /* NULL once the table is empty and its run is over */
-    uint64_t dropped;
+    struct firmprof_total dropped;
     struct firmprof_spill spill;
 };
 

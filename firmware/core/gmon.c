@@ -81,7 +81,7 @@ FIRMPROF_IN_GMON static bool firmprof_gmon_evict(struct firmprof_calls *calls, u
         firmprof_gmon_merge(calls, gmon, least);
         --*sample_slots;
     } else {
-        calls->dropped += ~calls->arcs.slots[least[0]].room;
+        firmprof_total_add(&calls->dropped, ~calls->arcs.slots[least[0]].room, 0);
         firmprof_arcs_remove(&calls->arcs, least[0]);
     }
     return true;
@@ -266,7 +266,8 @@ FIRMPROF_IN_GMON int firmprof_gmon_write(size_t (*write)(void *context, const vo
 {
     if (!totals)
         return FIRMPROF_ERROR_ARGUMENT;
-    *totals = (struct firmprof_gmon_totals){0, 0, 0, 0, 0};
+    for (size_t i = 0; i < sizeof *totals; i++)
+        ((volatile uint8_t *)totals)[i] = 0; /* or the compiler calls memset */
     for (unsigned core = 0; core < FIRMPROF_CORES; core++) {
         if (firmprof_calls[core].evict != firmprof_gmon_evict)
             continue;
@@ -274,7 +275,8 @@ FIRMPROF_IN_GMON int firmprof_gmon_write(size_t (*write)(void *context, const vo
             return FIRMPROF_ERROR_RUNNING;
         totals->rate = firmprof_gmons[core].rate;
         totals->merged_samples += firmprof_gmons[core].merged;
-        totals->dropped_calls += firmprof_calls[core].dropped;
+        const struct firmprof_total *dropped = &firmprof_calls[core].dropped;
+        totals->dropped_calls += (uint64_t)dropped->high << 32 | dropped->low;
     }
     if (!totals->rate)
         return FIRMPROF_ERROR_NOT_RUNNING;

@@ -23,7 +23,7 @@ FIRMPROF_FUNCTION static inline int firmprof_note(enum firmprof_note kind, const
         *at++ = (uint8_t)kind;
         *at++ = (uint8_t)size;
         while (size--)
-            *at++ = *bytes++;
+            *(volatile uint8_t *)at++ = *bytes++; /* or the compiler uses memcpy or the FPU */
         core->encoder.at = at;
         firmprof_drain_in_sampler(core);
     }

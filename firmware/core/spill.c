@@ -58,11 +58,11 @@ FIRMPROF_INLINE bool firmprof_link_is_alive(const struct firmprof_core *core,
 FIRMPROF_IN_COUNTER static void firmprof_spill_open(struct firmprof_calls *calls)
 {
     struct firmprof_spill *spill = &calls->spill;
-    spill->total += calls->dropped;
-    calls->dropped = 0;
+    firmprof_total_add(&spill->total, calls->dropped.low, calls->dropped.high);
+    firmprof_total_clear(&calls->dropped);
     spill->note[0] = calls->arcs.places ? FIRMPROF_CALLS_PLACES : 0;
-    uint8_t *at = firmprof_put_varint(spill->note + 1, (uint32_t)spill->total);
-    spill->size = (uint32_t)(firmprof_put_varint(at, (uint32_t)(spill->total >> 32)) - spill->note);
+    uint8_t *at = firmprof_put_varint(spill->note + 1, spill->total.low);
+    spill->size = (uint32_t)(firmprof_put_varint(at, spill->total.high) - spill->note);
     spill->last_callee = 0;
 }
 
@@ -75,7 +75,7 @@ FIRMPROF_IN_COUNTER static void firmprof_spill_slot(struct firmprof_calls *calls
     if (!spill->size)
         firmprof_spill_open(calls);
     if (spill->size > FIRMPROF_NOTE_MAX_BYTES - FIRMPROF_ARC_MAX_BYTES) {
-        calls->dropped += arc.calls;
+        firmprof_total_add(&calls->dropped, arc.calls, 0);
         return;
     }
     uint8_t *at = firmprof_put_varint(spill->note + spill->size, arc.calls);
@@ -85,7 +85,7 @@ FIRMPROF_IN_COUNTER static void firmprof_spill_slot(struct firmprof_calls *calls
         at = firmprof_put_varint(at, arc.place ? firmprof_fold(arc.place - arc.callee) : 0);
     spill->size = (uint32_t)(at - spill->note);
     spill->last_callee = arc.callee;
-    spill->total += arc.calls;
+    firmprof_total_add(&spill->total, arc.calls, 0);
 }
 
 FIRMPROF_INLINE bool firmprof_slot_counts(const struct firmprof_slot *slot)
@@ -196,13 +196,14 @@ FIRMPROF_INLINE void firmprof_spill_finish(struct firmprof_core *core, struct fi
     }
     firmprof_arcs_clear(&calls->arcs);
     calls->evict = NULL;
-    if (calls->dropped)
-        firmprof_spill_push(core, spill);
-    if (!spill->size)
-        firmprof_spill_open(calls);
-    if (!calls->dropped)
-        spill->note[0] |= FIRMPROF_CALLS_LAST;
+
+    /* Only a fresh note has the final total. */
     firmprof_spill_push(core, spill);
+    if (!spill->size) {
+        firmprof_spill_open(calls);
+        spill->note[0] |= FIRMPROF_CALLS_LAST;
+        firmprof_spill_push(core, spill);
+    }
 }
 
 /* A sample that names no task would mix the others' time into the counted task's profile. */
@@ -243,8 +244,12 @@ FIRMPROF_IN_COUNTER static void firmprof_spill_listen(struct firmprof_core *core
 FIRMPROF_IN_COUNTER static void firmprof_spill_attach(struct firmprof_core *core,
                                                       struct firmprof_calls *calls)
 {
-    struct firmprof_spill *spill = &calls->spill;
-    spill->total = spill->size = spill->sweep = spill->owed = spill->turns = 0;
+    firmprof_total_clear(&calls->spill.total);
+    volatile struct firmprof_spill *spill = &calls->spill;
+    spill->size = 0;
+    spill->sweep = 0;
+    spill->owed = 0;
+    spill->turns = 0;
     spill->prompt = false;
     core->listener = firmprof_spill_listen;
     firmprof_calls_begin(calls, firmprof_spill_evict);

@@ -80,6 +80,16 @@ def test_the_portable_hooks_on_this_machines_own_cpu(tmp_path, compiler, flags):
     assert calls["on_alarm", "in_handler"] >= facts["samples"] > 10 and not facts["dropped_calls"]
 
 
+@pytest.mark.parametrize("board, compiler", [("cortex-m7", "gcc"), ("cortex-a7", "clang")])
+def test_the_counter_needs_neither_the_fpu_nor_the_c_library(tmp_path, board, compiler):
+    """It also runs in handlers that do not save the FPU's registers, and with the flash off."""
+    elf = build(board, tmp_path / "a.elf", PG, INSTRUMENT, "calls/loop.c", compiler=compiler)
+    listing = program.execute(["arm-none-eabi-objdump", "-d", "--no-show-raw-insn", elf]).stdout
+    bodies = re.findall(r"<firmprof_(?:spill|count|arcs|calls)_\S*>:\n((?:.+\n)+)", listing)
+    assert len(bodies) > 8
+    assert not re.findall(r"\tv[a-z].*|<(?:mem|__aeabi)\w+>", "".join(bodies))
+
+
 def test_duktape(tmp_path):
     elf = build_workload("duktape", "cortex-m3", tmp_path / "duktape.elf", PG,
                          "-DWORKLOAD_ROUNDS=1")

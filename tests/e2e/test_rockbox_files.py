@@ -1,6 +1,7 @@
 """Rockbox's profile.out, as an input and through `firmprof rockbox`."""
 import pytest
-from harness import firmprof, info, refusal
+from harness import firmprof, info, profile, refusal
+from harness.gmon import gmon_bytes
 from harness.linking import ARM, NAMES, functions, link
 from harness.program import execute
 
@@ -65,6 +66,18 @@ def test_is_an_input_with_objects_and_libraries(folder):
     assert sum("helper" in row for row in rows()) == 2
     assert ["60", "5", "libother.a"] in rows("--group=library")
     assert ["10", "5", "0xabcdef00"] in rows()
+
+
+def test_takes_other_inputs(folder, tmp_path):
+    work = next(address for name, address, _ in functions(folder / "core.elf") if name == "work")
+    (tmp_path / "gmon.out").write_bytes(gmon_bytes(
+        [(work, work + 8, [0, 4, 5, 0])], [(0, work + 2, 7), (work + 6, work + 2, 1)]))
+    text = firmprof("rockbox", tmp_path / "gmon.out", "core.elf", "0", cwd=folder).stdout
+    assert text.splitlines()[2:] == ["Calls: 00000008 Ticks: 00000009 Symbol: work(core.elf)"]
+
+    run = profile("cortex-m3", tmp_path, "time/callers.c", "-O2", truth=False)
+    totals = firmprof("rockbox", run.capture, "objdump", run.elf, "1").stdout.splitlines()[1]
+    assert int(totals.split()[2]) == len(run.samples)
 
 
 def test_damage_and_bad_usage(folder, tmp_path):

@@ -5,7 +5,7 @@
 #include "base/contents.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "image/modules.h"
+#include "input/load.h"
 #include "input/rockbox_file.h"
 
 typedef enum {
@@ -107,13 +107,48 @@ static void print_sorted(GPtrArray *entries, const char *sort)
     }
 }
 
-static GArray *read_rows(const char *path, GError **error)
+static void add_row(GArray *rows, const Profile *profile, SiteId id, uint64_t calls, uint64_t ticks)
+{
+    const Site *site = profile_site(profile, id);
+    uint64_t entry =
+        site->routine ? profile_routine(profile, site->routine)->address : site->address;
+    g_array_append_vals(rows, &(RockboxRow){entry, calls, ticks}, 1);
+}
+
+/* From any other input, such as the device's stream, a sample is a tick. */
+static GArray *load_rows(const char *path, GMappedFile *file, Modules *modules, GError **error)
+{
+    g_autoptr(Profile) profile = profile_new();
+    if (!profile_load_mapped(profile, path, file, modules, LOAD_NAMELESS, error))
+        return NULL;
+    for (SiteId id = 1; id < profile->sites.count; id++) {
+        if (profile_site(profile, id)->kind == SITE_NAMED) {
+            fail(error, "%s has names but no addresses; use 'firmprof report'", path);
+            return NULL;
+        }
+    }
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(RockboxRow));
+    for (uint32_t id = 1; id < profile->arcs.count; id++)
+        add_row(rows, profile, profile_arc(profile, id)->callee, profile_arc(profile, id)->calls,
+                0);
+    for (ContextId id = 1; id < profile->tallies.count; id++) {
+        const Tally *tally = profile_tally(profile, id);
+        if (tally->cost.count)
+            add_row(rows, profile, profile_stack(profile, tally->context.stack)->site, 0,
+                    tally->cost.count);
+    }
+    return rows;
+}
+
+static GArray *read_rows(const char *path, Modules *modules, GError **error)
 {
     g_autoptr(GMappedFile) file = contents_map(path, error);
     if (!file)
         return NULL;
     g_autoptr(Lines) lines =
         lines_decode(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    if (!rockbox_recognise(lines))
+        return load_rows(path, file, modules, error);
     g_autofree char *caveat = NULL;
     GArray *rows = rockbox_read(lines, &caveat, error);
     g_prefix_error(error, "%s: ", path);
@@ -143,9 +178,9 @@ static bool print_report(char **arguments, GError **error)
         return fail(error, "end with a sort order: 0 for calls, 1 for ticks or 2 for names, with "
                            "_p for percentages");
 
-    g_autoptr(GArray) rows = read_rows(arguments[0], error);
-    g_autoptr(Modules) modules = rows ? modules_open((char **)files->pdata, error) : NULL;
-    if (!modules)
+    g_autoptr(Modules) modules = modules_open((char **)files->pdata, error);
+    g_autoptr(GArray) rows = modules ? read_rows(arguments[0], modules, error) : NULL;
+    if (!rows)
         return false;
     g_autoptr(GPtrArray) entries = sum_rows(rows, modules);
     for (; *sorts; sorts++)

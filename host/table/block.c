@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "image/attributes.h"
-#include "image/patch.h"
 #include "table/table.h"
 
 bool table_block_read(const Image *image, TableBlock *block, GError **error)
@@ -45,7 +44,8 @@ uint32_t table_bytes_to_reserve(const Table *table)
     return (used + used / 64 + 128 + 63) & ~63u;
 }
 
-bool table_write(const Image *image, const TableBlock *block, const Table *table, GError **error)
+bool table_commit(Patch *patch, const Image *image, const TableBlock *block, const Table *table,
+                  GError **error)
 {
     uint32_t used = table->packed->used_bytes;
     if (used > block->capacity)
@@ -55,7 +55,13 @@ bool table_write(const Image *image, const TableBlock *block, const Table *table
                     image->path, used, block->capacity, table_bytes_to_reserve(table));
     g_autofree uint8_t *bytes = g_malloc0(block->capacity);
     memcpy(bytes, table->packed, used);
-    return image_patch(image, block->address, bytes, block->capacity, error);
+    return patch_commit(patch, block->address, bytes, block->capacity, error);
+}
+
+bool table_write(const Image *image, const TableBlock *block, const Table *table, GError **error)
+{
+    g_autoptr(Patch) patch = patch_begin(image);
+    return table_commit(patch, image, block, table, error);
 }
 
 static bool is_windowed(const Image *image)

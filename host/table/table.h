@@ -3,7 +3,7 @@
 
 #include "common/cpu.h"
 #include "common/table.h"
-#include "image/image.h"
+#include "image/patch.h"
 
 /* What the library's block in an image says. */
 typedef struct {
@@ -46,3 +46,6 @@ uint32_t table_bytes_to_reserve(const Table *table);
 
 /* Fills the block in the image's file. If the table does not fit, says what to reserve instead. */
 bool table_write(const Image *image, const TableBlock *block, const Table *table, GError **error);
+/* The same, through a patch that was begun before the table was built. */
+bool table_commit(Patch *patch, const Image *image, const TableBlock *block, const Table *table,
+                  GError **error);

@@ -24,12 +24,13 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
     if (!size_only && image_lost_its_mcount(image))
         warn_user("no calls will be counted: with -flto, -pg needs -fprofile in the link command");
 
+    g_autoptr(Patch) patch = size_only ? NULL : patch_begin(image);
     g_autoptr(Table) table = table_build_with_roms(image, paths + 1, error);
     if (!table)
         return EXIT_BAD_INPUT;
     if (size_only)
         printf("%" PRIu32 "\n", table_bytes_to_reserve(table));
-    else if (!table_write(image, &block, table, error))
+    else if (!table_commit(patch, image, &block, table, error))
         return EXIT_BAD_INPUT;
     return EXIT_OK;
 }

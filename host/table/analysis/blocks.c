@@ -13,6 +13,12 @@ guint count_of(const GArray *addresses, uint32_t address)
 guint blocks_index_after(const Work *work, uint32_t address)
 {
     guint low = 0, high = work->blocks->len;
+    /* Most paths lead to just after the block that is running. */
+    for (guint near = work->first_dirty; near < MIN(work->first_dirty + 3, high); near++)
+        if (((const Block *)work->blocks->pdata[near])->start <= address)
+            low = near + 1;
+        else
+            high = near;
     while (low < high) {
         guint middle = (low + high) / 2;
         if (((const Block *)work->blocks->pdata[middle])->start <= address)
@@ -116,7 +122,7 @@ void blocks_reach(Pass *pass, uint32_t target, const Machine *machine, bool doub
     block->doubtful = block->after_call = doubtful;
     block->seeded = work->seed != 0;
     block->spans.count = block->calls.count = 0;
-    block->in = *machine;
+    machine_copy(&block->in, machine);
     if (!work->careful && machine_has_saved(machine, pass->routine->link))
         forget_bystanders(pass, &block->in);
     g_ptr_array_insert(work->blocks, (gint)index, block);

@@ -67,7 +67,8 @@ void call_come_back(Pass *pass, const Step *step, bool same_frame)
     uint32_t next = step->address + step->size, plain = next - code_mode(code, next);
     const CfiRow *row = same_frame ? cfi_row_at(pass->analysis->cfi, plain) : NULL;
     if (row && row->start == plain && !seed_agrees(row, step->machine) &&
-        step->machine->r[row->cfa_register % CFI_REGISTERS].kind == VALUE_STACK) {
+        row->cfa_register < step->machine->count &&
+        step->machine->r[row->cfa_register].kind == VALUE_STACK) {
         const CfiRow *before = cfi_row_at(pass->analysis->cfi, step->address);
         if (before && seed_agrees(before, step->machine))
             return;

@@ -22,7 +22,7 @@ static void fork_select(Fork *fork, unsigned condition)
         fork_close(fork);
     if (!fork->other && condition != CONDITION_ALWAYS) {
         fork->other = &fork->paths[fork->current == fork->paths];
-        *fork->other = *fork->current;
+        machine_copy(fork->other, fork->current);
     } else if (fork->other && condition != fork->condition) {
         Machine *swapped = fork->current;
         fork->current = fork->other;
@@ -60,7 +60,7 @@ static void describe(Pass *pass, Scribe *scribe, const Fork *fork, uint32_t addr
     const Machine *machine = fork->current;
     Machine both;
     if (fork->other) {
-        both = *fork->current;
+        machine_copy(&both, fork->current);
         machine_join(&both, fork->other);
         machine = &both;
     }
@@ -184,7 +184,7 @@ void pass_run(Pass *pass, uint32_t limit)
     Block *block = pass->block;
     uint32_t start = block->start - code_mode(pass->analysis->code, block->start);
     Fork fork;
-    fork.paths[0] = block->in;
+    machine_copy(fork.paths, &block->in);
     fork.paths[0].written = 0;
     fork.current = fork.paths;
     fork.other = NULL;

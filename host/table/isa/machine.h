@@ -3,7 +3,9 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef enum {
     VALUE_UNKNOWN,
@@ -51,7 +53,7 @@ static inline Value value_constant(uint32_t n)
 
 static inline bool value_is(Value value, ValueKind kind, uint32_t n)
 {
-    return !__builtin_memcmp(&value, &(Value){kind, n}, sizeof value);
+    return !memcmp(&value, &(Value){kind, n}, sizeof value);
 }
 
 static inline bool value_on_stack(Value value)
@@ -75,6 +77,12 @@ Value value_shift_left(Value a, unsigned bits);
 
 void machine_enter(Machine *machine, unsigned count, unsigned sp);
 void machine_release_slots(Machine *machine);
+
+/* Faster than assignment: it leaves out the registers that the CPU does not have. */
+static inline void machine_copy(Machine *to, const Machine *from)
+{
+    memcpy(to, from, offsetof(Machine, r) + from->count * sizeof(Value));
+}
 
 static inline void machine_set(Machine *machine, unsigned number, Value value)
 {

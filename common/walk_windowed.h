@@ -11,8 +11,10 @@
 #include "walk.h"
 #include "windows.h"
 
-/* Turns `link`, an a0, into the caller's address. Returns FIRMPROF_END_COUNT if there is one. */
+/* Turns `link`, an a0, into the caller's address. Returns FIRMPROF_END_COUNT if there is one.
+ * `code` is the region of the last address, which is nearly always that of the next. */
 FIRMPROF_INLINE enum firmprof_end firmprof_windowed_return(const struct firmprof_table *table,
+                                                           struct firmprof_range *code,
                                                            uint32_t link, uint32_t *address)
 {
     if (FIRMPROF_UNLIKELY(!(link >> 30)))
@@ -20,12 +22,14 @@ FIRMPROF_INLINE enum firmprof_end firmprof_windowed_return(const struct firmprof
                : link == FIRMPROF_LINK_INTERRUPT ? FIRMPROF_END_INTERRUPT
                                                  : FIRMPROF_END_BAD_RETURN;
     *address ^= (*address ^ link) << 2 >> 2;
-    /* What is not code may be the application's data, and stays on the device. */
-    const struct firmprof_range *largest = &firmprof_table_regions(table)->code;
-    return FIRMPROF_LIKELY(*address - 1 - largest->start < largest->size) ||
-                   firmprof_table_region(table, *address - 1)
-               ? FIRMPROF_END_COUNT
-               : FIRMPROF_END_BAD_RETURN;
+    if (FIRMPROF_UNLIKELY(*address - 1 - code->start >= code->size)) {
+        /* What is not code may be the application's data, and stays on the device. */
+        const struct firmprof_region *region = firmprof_table_region(table, *address - 1);
+        if (!region)
+            return FIRMPROF_END_BAD_RETURN;
+        *code = region->code;
+    }
+    return FIRMPROF_END_COUNT;
 }
 
 /* Follows spilled frames outwards from `old`, whose a0 is now `link`, for as long as they are what
@@ -34,13 +38,15 @@ FIRMPROF_INLINE const struct firmprof_frame *
 firmprof_windowed_changed(const struct firmprof_stack *stack, const struct firmprof_target *target,
                           const struct firmprof_frame *old, uint32_t link)
 {
-    for (uint32_t sp = old->sp; old != stack->frames; old--) {
-        if ((link ^ old[-1].address) << 2)
-            return old;
+    for (uint32_t sp = old->sp; old != stack->frames;) {
+        old--;
+        FIRMPROF_OPAQUE(old);
+        if (FIRMPROF_UNLIKELY((link ^ old->address) << 2))
+            return old + 1;
         link = firmprof_target_load(target, sp);
         sp = firmprof_target_load(target, sp + 4) - FIRMPROF_SAVE_AREA;
-        if (sp != old[-1].sp)
-            return old;
+        if (FIRMPROF_UNLIKELY(sp != old->sp))
+            return old + 1;
     }
     return link == (stack->end == FIRMPROF_END_ROOT ? FIRMPROF_LINK_ROOT : FIRMPROF_LINK_INTERRUPT)
                ? NULL
@@ -69,14 +75,15 @@ FIRMPROF_INLINE void firmprof_walk_windowed(struct firmprof_stack *stack,
         stack->frames + (stack->top == stack_top ? stack->reusable : 0);
     uint32_t link = firmprof_target_register(target, 0), joined = 0;
     enum firmprof_end end = FIRMPROF_END_COUNT;
+    struct firmprof_range code = {0, 0};
     stack->top = stack_top;
     *fresh = frame;
 
     /* Until `entry` has run, the window is still the caller's. */
-    uint32_t code = firmprof_target_load(target, frame.address & ~3u) >> frame.address % 4 * 8;
-    if (FIRMPROF_UNLIKELY((code & 0xFF) == FIRMPROF_OPCODE_ENTRY)) {
+    uint32_t word = firmprof_target_load(target, frame.address & ~3u) >> frame.address % 4 * 8;
+    if (FIRMPROF_UNLIKELY((word & 0xFF) == FIRMPROF_OPCODE_ENTRY)) {
         unsigned call = ps >> FIRMPROF_PS_CALLINC_SHIFT & 3;
-        end = firmprof_windowed_return(table, firmprof_target_register(target, 4 * call),
+        end = firmprof_windowed_return(table, &code, firmprof_target_register(target, 4 * call),
                                        &frame.address);
         if (end == FIRMPROF_END_COUNT)
             *--fresh = frame;
@@ -84,7 +91,8 @@ FIRMPROF_INLINE void firmprof_walk_windowed(struct firmprof_stack *stack,
     }
 
     while (end == FIRMPROF_END_COUNT &&
-           (end = firmprof_windowed_return(table, link, &frame.address)) == FIRMPROF_END_COUNT) {
+           (end = firmprof_windowed_return(table, &code, link, &frame.address)) ==
+               FIRMPROF_END_COUNT) {
         uint32_t inner = frame.sp;
         if (quads > link >> 30 && live >> (quads - (link >> 30)) & 1) {
             quads -= link >> 30;

@@ -12,7 +12,7 @@ SECTIONS
     .eh_frame : { __eh_frame_start = .; KEEP(*(.eh_frame)) } > ROM
     .init_array : ALIGN(4) {
         __init_array_start = .;
-        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array .ctors.* .ctors))
         __init_array_end = .;
     } > ROM
     .fini_array : { __fini_array_start = .; KEEP(*(.fini_array*)) __fini_array_end = .; } > ROM

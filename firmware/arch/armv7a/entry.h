@@ -59,7 +59,8 @@ FIRMPROF_IN_SAMPLER FIRMPROF_ARM_ASSEMBLY void firmprof_timer_interrupt(void)
         "vmsr  fpexc, r5\n"
 #endif
         "add   sp, r4, #64\n"
-        "ldr   r12, [r4, #48]\n"
+        "add   r0, r4, #48\n"
+        "ldm   r0, {r12}^\n" /* not FIQ mode's own: a semihosting call uses the other */
         "ldr   lr, [r4, #60]\n"
         "ldm   r4, {r0-r6}\n"
         "movs  pc, lr\n");

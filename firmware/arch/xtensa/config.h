@@ -18,11 +18,10 @@
 #define FIRMPROF_PASTE(left, middle, right) left##middle##right
 #define FIRMPROF_JOIN(left, middle, right) FIRMPROF_PASTE(left, middle, right)
 
-/* The CCOMPARE register to sample with. The last has the highest level, and is rarely the tick. */
+/* The CCOMPARE register to sample with. The second is usually at the highest level that waits for a
+ * window handler to end, so that a spill's time goes to the instruction that caused it. */
 #ifndef FIRMPROF_TIMER_NUMBER
-#if XCHAL_NUM_TIMERS >= 3
-#define FIRMPROF_TIMER_NUMBER 2
-#elif XCHAL_NUM_TIMERS == 2
+#if XCHAL_NUM_TIMERS >= 2
 #define FIRMPROF_TIMER_NUMBER 1
 #else
 #define FIRMPROF_TIMER_NUMBER 0

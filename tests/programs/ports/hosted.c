@@ -30,11 +30,11 @@ __attribute__((naked)) void _start(void)
 #define put putchar
 #endif
 
-static size_t write_out(void *context, const uint8_t *bytes, size_t size)
+static size_t write_out(void *context, const void *bytes, size_t size)
 {
     (void)context;
     for (size_t i = 0; i < size; i++)
-        put(bytes[i]);
+        put(((const uint8_t *)bytes)[i]);
     return size;
 }
 

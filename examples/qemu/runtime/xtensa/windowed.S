@@ -155,6 +155,12 @@ board_vectors:
     handlers 0x080, 8, a9, a7
     handlers 0x100, 12, a13, a11
 
+    .org  0x1C0
+FUNCTION(board_level3)
+    wsr   a0, excsave3
+    j     board_sampler_vector
+END(board_level3)
+
     .org  0x240
 FUNCTION(board_level5)
     wsr   a0, excsave5

@@ -173,6 +173,7 @@ float strtof(const char *text, char **end) { return (float)strtod(text, end); }
 int atoi(const char *text) { return strtol(text, NULL, 10); }
 long atol(const char *text) { return strtol(text, NULL, 10); }
 double atof(const char *text) { return strtod(text, NULL); }
+char *getenv(const char *name) { (void)name; return NULL; }
 int abs(int value) { return value < 0 ? -value : value; }
 long labs(long value) { return value < 0 ? -value : value; }
 long long llabs(long long value) { return value < 0 ? -value : value; }

@@ -9,6 +9,17 @@ install(FILES firmprof.mk DESTINATION "${shared}")
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
 
+add_custom_command(OUTPUT firmprof.1
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:firmprof>" "-DVERSION=${PROJECT_VERSION}"
+        "-DTEMPLATE=${PROJECT_SOURCE_DIR}/packaging/firmprof.1.in" -DOUTPUT=firmprof.1
+        -P "${PROJECT_SOURCE_DIR}/cmake/manual.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch firmprof.1
+    DEPENDS firmprof packaging/firmprof.1.in cmake/manual.cmake VERBATIM)
+add_custom_target(manual ALL DEPENDS firmprof.1)
+install(FILES "${PROJECT_BINARY_DIR}/firmprof.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES packaging/firmprof.bash RENAME firmprof
+    DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+
 configure_package_config_file(cmake/firmprofConfig.cmake.in package/firmprofConfig.cmake
     INSTALL_DESTINATION "${shared}/cmake" PATH_VARS CMAKE_INSTALL_BINDIR)
 # The firmware's CPU has nothing to do with this machine's.

@@ -60,6 +60,8 @@ def test_the_debian_package_is_enough(projects, tmp_path):
     package, = (tmp_path / "deb").glob("firmprof_*.deb")
     assert "libdw1" in execute(["dpkg-deb", "--field", package, "Depends"]).stdout
     execute(["dpkg-deb", "--extract", package, tmp_path / "root"])
+    for extra in ("man/man1/firmprof.1", "bash-completion/completions/firmprof"):
+        assert (tmp_path / "root/usr/share" / extra).is_file()
     assert_profiles(build_with_cmake(
         projects, f"-DCMAKE_PREFIX_PATH={tmp_path}/root/usr", "-DCMAKE_BUILD_TYPE=MinSizeRel",
         "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"))

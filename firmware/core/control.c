@@ -56,6 +56,7 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     schedule->microsecond = hz / 1000000 + 1;
     schedule->latency = FIRMPROF_WORST_LATENCY_US * schedule->microsecond;
     core->marks = 0;
+    firmprof_tasks_begin(core);
     core->listener = listener;
     core->running = !listener;
     if (core->running)

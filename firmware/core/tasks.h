@@ -13,24 +13,39 @@ FIRMPROF_INLINE uint32_t firmprof_at_most(uint32_t value, uint32_t limit)
     return value < limit ? value : limit;
 }
 
+/* Rounds `count` up to a multiple of four. Never through memcpy, which may be in flash. */
 FIRMPROF_INLINE void firmprof_copy_frames(struct firmprof_frame *to,
                                           const struct firmprof_frame *from, uint32_t count)
 {
-    for (const struct firmprof_frame *end = from + count; from != end;) {
-        *to++ = *from++;
-        __asm__("" : "+r"(to)); /* or the compiler calls memcpy, which may be in flash */
-    }
+    const struct firmprof_frame *end = from + count;
+    if (!FIRMPROF_SLOT_FRAMES)
+        return;
+    do {
+#ifdef __thumb2__
+        __asm__ volatile("ldmia %1!, {r2, r3, r4, r5}\n\tstmia %0!, {r2, r3, r4, r5}\n\t"
+                         "ldmia %1!, {r2, r3, r4, r5}\n\tstmia %0!, {r2, r3, r4, r5}"
+                         : "+r"(to), "+r"(from)::"r2", "r3", "r4", "r5", "memory");
+#else
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 4; i++) {
+            ((volatile struct firmprof_frame *)to)[i].address = from[i].address;
+            ((volatile struct firmprof_frame *)to)[i].sp = from[i].sp;
+        }
+        to += 4;
+        from += 4;
+#endif
+    } while (from < end);
 }
 
 FIRMPROF_INLINE void firmprof_tasks_save(const struct firmprof_core *core,
                                          struct firmprof_task_slot *slot)
 {
     const struct firmprof_stack *stack = &core->stack;
-    uint32_t depth = firmprof_at_most(stack->depth, FIRMPROF_TASK_FRAMES);
+    uint32_t depth = firmprof_at_most(stack->depth, FIRMPROF_SLOT_FRAMES);
     slot->top = stack->top;
     slot->end = (uint8_t)stack->end;
     slot->depth = (uint16_t)depth;
-    slot->reusable = (uint16_t)firmprof_at_most(stack->reusable, FIRMPROF_TASK_FRAMES);
+    slot->reusable = (uint16_t)firmprof_at_most(stack->reusable, FIRMPROF_SLOT_FRAMES);
     slot->sent_depth = (uint16_t)core->encoder.depth;
     firmprof_copy_frames(slot->frames, stack->frames, depth);
 }
@@ -48,44 +63,53 @@ FIRMPROF_INLINE void firmprof_tasks_restore(struct firmprof_core *core,
 }
 
 /* The slot of task `id`. A task that has none takes another's. */
-FIRMPROF_INLINE uint32_t firmprof_tasks_find(struct firmprof_tasks *tasks, uint32_t id)
+FIRMPROF_INLINE struct firmprof_task_slot *firmprof_tasks_find(struct firmprof_tasks *tasks,
+                                                               uint32_t id)
 {
-    const uint32_t *found = tasks->ids;
-    tasks->ids[FIRMPROF_TASK_SLOTS] = id;
-    while (*found != id)
-        found++;
-    uint32_t number = (uint32_t)(found - tasks->ids);
-    if (FIRMPROF_UNLIKELY(number == FIRMPROF_TASK_SLOTS)) {
-        number = tasks->victim = tasks->victim + 1 == FIRMPROF_TASK_SLOTS ? 0 : tasks->victim + 1;
-        struct firmprof_task_slot *slot = &tasks->slots[number];
-        tasks->ids[number] = id;
-        slot->depth = slot->reusable = 0;
-        slot->bound = false;
-    }
-    return number;
+    struct firmprof_task_slot *slot = tasks->slots;
+    for (; slot != tasks->slots + FIRMPROF_TASK_SLOTS; slot++)
+        if (slot->id == id)
+            return slot;
+    tasks->victim = tasks->victim + 1 == FIRMPROF_TASK_SLOTS ? 0 : tasks->victim + 1;
+    slot = &tasks->slots[tasks->victim];
+    slot->id = id;
+    slot->depth = slot->reusable = slot->binding = 0;
+    return slot;
 }
 
 /* Before the walk: makes `core->stack` the last stack of task `id`. */
 FIRMPROF_INLINE void firmprof_tasks_switch(struct firmprof_core *core, uint32_t id)
 {
-    struct firmprof_tasks *tasks = &core->tasks;
-    if (tasks->ids[tasks->current] == id)
+    struct firmprof_task_slot *last = core->tasks.current, *slot = last->next;
+    if (last->id == id)
         return;
-    firmprof_tasks_save(core, &tasks->slots[tasks->current]);
-    uint32_t number = tasks->current = firmprof_tasks_find(tasks, id);
-    struct firmprof_task_slot *slot = &tasks->slots[number];
+    firmprof_tasks_save(core, last);
+    if (slot->id != id)
+        slot = last->next = firmprof_tasks_find(&core->tasks, id);
+    core->tasks.current = slot;
     firmprof_tasks_restore(core, slot);
 
     struct firmprof_encoder *encoder = &core->encoder;
     uint8_t *at = encoder->at;
-    if (FIRMPROF_LIKELY(slot->bound && encoder->limit - at >= 2)) {
+    unsigned binding = slot->binding;
+    if (FIRMPROF_LIKELY(binding && encoder->limit - at >= 2)) {
         encoder->at = at + 2;
         at[0] = FIRMPROF_RECORD_SWITCH;
-        at[1] = (uint8_t)number;
+        at[1] = (uint8_t)(binding - 1);
     } else {
-        slot->bound = false;
+        slot->binding = 0;
         encoder->news |= FIRMPROF_NEWS_TASK;
     }
+}
+
+/* Before a run's first sample. */
+FIRMPROF_INLINE void firmprof_tasks_begin(struct firmprof_core *core)
+{
+    struct firmprof_tasks *tasks = &core->tasks;
+    for (unsigned i = 0; i < FIRMPROF_TASK_SLOTS; i++)
+        tasks->slots[i].next = tasks->slots;
+    tasks->current = tasks->slots;
+    tasks->named_count = 0;
 }
 
 /* At a key. The oldest name is sent again, for a host that joins late or has missed a packet. */
@@ -93,10 +117,10 @@ FIRMPROF_INLINE void firmprof_tasks_forget(struct firmprof_core *core)
 {
     struct firmprof_tasks *tasks = &core->tasks;
     for (unsigned i = 0; i < FIRMPROF_TASK_SLOTS; i++)
-        tasks->slots[i].bound = false;
+        tasks->slots[i].binding = 0;
     core->encoder.news |= FIRMPROF_NEWS_TASK;
 
-    if (FIRMPROF_TRANSPORT_OVERWRITES || core->key.flags & FIRMPROF_KEY_STARTED)
+    if (FIRMPROF_TRANSPORT_OVERWRITES)
         tasks->named_count = 0;
     if (tasks->named_count) {
         tasks->named_count--;
@@ -131,8 +155,8 @@ FIRMPROF_INLINE bool firmprof_tasks_announce(struct firmprof_core *core,
                                              const struct firmprof_task *task)
 {
     struct firmprof_tasks *tasks = &core->tasks;
-    struct firmprof_task_slot *slot = &tasks->slots[tasks->current];
-    if (slot->bound)
+    struct firmprof_task_slot *slot = tasks->current;
+    if (slot->binding)
         return true;
 
     bool unnamed = task->id && !firmprof_tasks_is_named(tasks, task->id);
@@ -147,15 +171,16 @@ FIRMPROF_INLINE bool firmprof_tasks_announce(struct firmprof_core *core,
             tasks->named[tasks->named_count++] = task->id;
     }
     *at++ = FIRMPROF_RECORD_BIND;
-    *at++ = (uint8_t)tasks->current;
+    *at++ = (uint8_t)(slot - tasks->slots);
     core->encoder.at = firmprof_put_varint(at, task->id);
     core->encoder.depth = 0;
-    slot->bound = true;
+    slot->binding = (uint8_t)(slot - tasks->slots + 1);
     return true;
 }
 
 #else
 
+#define firmprof_tasks_begin(core) ((void)0)
 #define firmprof_tasks_switch(core, id) ((void)0)
 #define firmprof_tasks_forget(core) ((void)0)
 #define firmprof_tasks_announce(core, task) ((void)(task), true)

@@ -5,6 +5,9 @@
 
 #define STACK_WORDS 4096
 #define TASKS 8
+#ifndef MILLISECONDS
+#define MILLISECONDS 8000
+#endif
 #include "support.h"
 
 static volatile unsigned ready;
@@ -52,7 +55,7 @@ static void director(void *unused)
     while (ready < TASKS)
         vTaskDelay(TICKS(10));
     begin();
-    vTaskDelay(TICKS(8000));
+    vTaskDelay(TICKS(MILLISECONDS));
     finish();
 }
 

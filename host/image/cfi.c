@@ -236,11 +236,28 @@ static int compare_descriptions(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-GArray *cfi_read(const Image *image)
+static GArray *read_descriptions(const Image *image)
 {
-    g_autoptr(GArray) descriptions = g_array_new(false, false, sizeof(Description));
+    GArray *descriptions = g_array_new(false, false, sizeof(Description));
     add_descriptions(descriptions, image, ".debug_frame", false);
     add_descriptions(descriptions, image, ".eh_frame", true);
+    return descriptions;
+}
+
+bool cfi_covers(const Image *image, uint64_t address)
+{
+    g_autoptr(GArray) descriptions = read_descriptions(image);
+    for (guint i = 0; i < descriptions->len; i++) {
+        const Description *description = &g_array_index(descriptions, Description, i);
+        if (description->start <= address && address < description->end)
+            return true;
+    }
+    return false;
+}
+
+GArray *cfi_read(const Image *image)
+{
+    g_autoptr(GArray) descriptions = read_descriptions(image);
     g_array_sort(descriptions, compare_descriptions);
 
     GArray *rows = g_array_sized_new(false, false, sizeof(CfiRow), 4 * descriptions->len);

@@ -20,4 +20,7 @@ typedef struct {
 /* The rows by address, without those of discarded code. What cannot be read is left out. */
 GArray *cfi_read(const Image *image);
 
+/* Whether there is CFI for `address`, without running any. */
+bool cfi_covers(const Image *image, uint64_t address);
+
 const CfiRow *cfi_row_at(const GArray *rows, uint32_t address);

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "image/attributes.h"
+#include "image/cfi.h"
 #include "table/table.h"
 
 bool table_block_read(const Image *image, TableBlock *block, GError **error)
@@ -44,9 +45,28 @@ uint32_t table_bytes_to_reserve(const Table *table)
     return (used + used / 64 + 128 + 63) & ~63u;
 }
 
+/* The C library brings debug information of its own, so look at what the user compiled. */
+static bool lacks_own_debug_info(const Image *image)
+{
+    static const char *const names[] = {"firmprof_start", "main", "app_main"};
+    bool lacks = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const Symbol *function = image_symbol(image, names[i]);
+        if (function && cfi_covers(image, function->address))
+            return false;
+        lacks |= function && function->address;
+    }
+    return lacks;
+}
+
 bool table_commit(Patch *patch, const Image *image, const TableBlock *block, const Table *table,
                   GError **error)
 {
+    if (table->packed->cpu != FIRMPROF_CPU_OTHER && lacks_own_debug_info(image))
+        return fail(error,
+                    "only the libraries in %s have debug information; compile with -g, which does "
+                    "not change the code",
+                    image->path);
     uint32_t used = table->packed->used_bytes;
     if (used > block->capacity)
         return fail(error,

@@ -22,6 +22,24 @@ static bool is_handler(const Image *image, uint32_t vector)
     return vector & 1 && function && function->address == vector - 1;
 }
 
+static Vectors with_handlers(const Image *image, Vectors vectors, uint64_t table)
+{
+    enum {
+        CORE_VECTORS = 16,
+        MAX_VECTORS = 512
+    };
+    uint32_t count = 2;
+    for (; count < MAX_VECTORS && image_bytes(image, table, 4 * count + 4); count++) {
+        uint32_t word = word_at(image, table + 4 * count);
+        if (count >= CORE_VECTORS && word && !is_handler(image, word))
+            break;
+    }
+
+    vectors.handlers = (uint32_t)table + 8;
+    vectors.handler_count = count - 2;
+    return vectors;
+}
+
 /* The table starts a section, or follows a boot header such as the RP2040's. */
 Vectors memory_vectors(const Image *image, enum firmprof_cpu cpu)
 {
@@ -30,14 +48,14 @@ Vectors memory_vectors(const Image *image, enum firmprof_cpu cpu)
         const Section *section = &image->sections[i];
         for (uint64_t offset = 0; offset < MIN(section->size, 4097); offset += 128) {
             uint64_t table = section->address + offset;
-            Vectors here = {word_at(image, table), word_at(image, table + 4)};
+            Vectors here = {.stack_top = word_at(image, table), .reset = word_at(image, table + 4)};
             uint32_t fault = word_at(image, table + 12);
             if (!here.stack_top || here.stack_top % 4 || !is_handler(image, here.reset))
                 continue;
             if (here.reset == image->entry)
-                return here;
+                return with_handlers(image, here, table);
             if (!found.reset && !offset && !section->writable && is_handler(image, fault))
-                found = here;
+                found = with_handlers(image, here, table);
         }
     }
     return found;

@@ -5,9 +5,10 @@
 #include "common/table.h"
 #include "image/image.h"
 
-/* The first two words of a Cortex-M vector table, or zeros. */
+/* A Cortex-M vector table, or zeros. */
 typedef struct {
     uint32_t stack_top, reset;
+    uint32_t handlers, handler_count; /* where the words after those two are, and how many */
 } Vectors;
 
 Vectors memory_vectors(const Image *image, enum firmprof_cpu cpu);

@@ -95,8 +95,7 @@ Table *table_build(const Image *image, const Image *const *roms, GError **error)
     g_autoptr(GArray) ram = memory_ram(image, vectors);
     g_autoptr(Code) code = code_new(
         image, cpu, (struct firmprof_range){(uint32_t)block.address, (uint32_t)block.capacity});
-    g_autoptr(Verdict) verdict =
-        analysis_run(code, (uint32_t[]){(uint32_t)image->entry, vectors.reset});
+    g_autoptr(Verdict) verdict = analysis_run(code, &vectors);
 
     g_autoptr(Packer) packer = packer_new(code->shift);
     packer_add_code(packer, code, verdict);

@@ -54,6 +54,10 @@ CASES = {
         function start; ldr r0, =0x20001000; mov sp, r0; b run; .ltorg; end_function start
         function run; push {r4, lr}; 1: here running; b 1b; end_function run
         """, {"running": (0, ROOT)}),
+    "a context switch": ("cortex-m", """
+        .4byte 0x20001000, start, 0, switch; function start; b start; end_function start
+        function switch; str lr, [r0]; blx r1; here switching; ldr lr, [r0]; bx lr
+        end_function switch""", {"switching": (0, INTERRUPT)}),
     "code that nothing reaches": ("cortex-m", """
         function f; bx lr; here strange; pop {r4, pc}; end_function f
         """, {"strange": (0, UNKNOWN)}),

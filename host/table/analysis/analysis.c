@@ -49,9 +49,15 @@ static void follow_vectors(Analysis *analysis, const Symbol *label, uint32_t ent
 static void follow_all(Analysis *analysis)
 {
     const Code *code = analysis->code;
-    for (unsigned i = 0; analysis->start_up && i < 2; i++)
-        if (analysis->start_up[i])
-            follow_from(analysis, analysis->start_up[i]);
+    const Vectors *vectors = analysis->vectors;
+    if (vectors && code->image->entry)
+        follow_from(analysis, (uint32_t)code->image->entry);
+    for (uint32_t i = 0; vectors && i < vectors->handler_count; i++) {
+        Value entry = step_literal(&(Step){.image = code->image}, vectors->handlers + 4 * i);
+        Routine *handler = follow_from(analysis, entry.n);
+        if (handler)
+            handler->is_vector = true;
+    }
     for (size_t i = 0; i < code->image->function_count; i++) {
         const Symbol *symbol = &code->image->functions[i];
         uint32_t entry = code_with_mode(code, (uint32_t)symbol->address, symbol->thumb);
@@ -60,7 +66,7 @@ static void follow_all(Analysis *analysis)
     }
 }
 
-static void prove(Code *code, const uint32_t start_up[2], Verdict *verdict)
+static void prove(Code *code, const Vectors *vectors, Verdict *verdict)
 {
     g_autoptr(GArray) cfi = cfi_read(code->image);
     g_autoptr(GPtrArray) routines = g_ptr_array_new_with_free_func(g_free);
@@ -80,14 +86,14 @@ static void prove(Code *code, const uint32_t start_up[2], Verdict *verdict)
                          .calls = calls,
                          .spare_blocks = spare_blocks,
                          .spare_work = spare_work,
-                         .start_up = start_up};
+                         .vectors = vectors};
     for (guint i = 0; i < code->areas->len; i++)
         analysis.budget += (int64_t)PASSES_PER_BYTE * g_array_index(code->areas, Area, i).size;
     follow_all(&analysis);
     verdict_write(&analysis, verdict);
 }
 
-Verdict *analysis_run(Code *code, const uint32_t start_up[2])
+Verdict *analysis_run(Code *code, const Vectors *vectors)
 {
     Verdict *verdict = g_new(Verdict, 1);
     verdict->units = g_ptr_array_new_with_free_func(g_free);
@@ -98,7 +104,7 @@ Verdict *analysis_run(Code *code, const uint32_t start_up[2])
         g_ptr_array_add(verdict->units, g_new0(uint32_t, units + 1));
     }
     if (code->isa)
-        prove(code, start_up, verdict);
+        prove(code, vectors, verdict);
     return verdict;
 }
 

@@ -16,8 +16,8 @@ Routine *routine_at(Analysis *analysis, uint32_t entry, unsigned link, bool in_f
         routine->symbol =
             image_function_at(analysis->code->image, entry - code_mode(analysis->code, entry));
         switch_recognise_helper(routine);
-        routine->starts_up = analysis->start_up && (entry == analysis->start_up[0] ||
-                                                    (entry && entry == analysis->start_up[1]));
+        routine->starts_up = analysis->vectors && (entry == analysis->code->image->entry ||
+                                                   (entry && entry == analysis->vectors->reset));
         g_hash_table_add(analysis->by_entry, routine);
         g_ptr_array_add(analysis->routines, routine);
     }

@@ -67,7 +67,7 @@ typedef struct {
     bool overpops, stumbles, disputed, entered;
 
     /* How it is reached. */
-    bool called, jumped_to, starts_up;
+    bool called, jumped_to, starts_up, is_vector;
 
     bool calls_unknown;
     uint8_t needs_fp;   /* a bit for each column that its own rules use at a call */
@@ -105,8 +105,8 @@ typedef struct {
     GArray *spans;        /* FactSpan */
     GArray *calls;        /* Call */
     GPtrArray *spare_blocks, *spare_work;
-    const uint32_t *start_up; /* the ELF's entry and the reset vector */
-    int64_t budget;           /* instructions left, so that no input takes unbounded time */
+    const Vectors *vectors;
+    int64_t budget; /* instructions left, so that no input takes unbounded time */
 } Analysis;
 
 /* One pass over one block. */

@@ -27,7 +27,8 @@ static Rank rank_of(const Code *code, const Routine *routine)
     bool balanced = routine->exact && !bit(routine->changes, code->isa->sp) && !routine->stumbles;
     if (routine->in_frame)
         return RANK_SEEDED;
-    if (routine->called || routine->jumped_to || routine->starts_up || routine->trap_returns)
+    if (routine->called || routine->jumped_to || routine->starts_up || routine->trap_returns ||
+        routine->is_vector)
         return RANK_PROVED;
     if (routine->overpops)
         return RANK_NONE;
@@ -148,6 +149,10 @@ static void write_routine(Writer *writer, const Analysis *analysis, const Routin
         Facts facts = span->facts;
         if (!routine->called && (routine->starts_up || routine->trap_returns))
             facts = (Facts){.kind = routine->starts_up ? FACTS_ROOT : FACTS_INTERRUPT};
+        /* A context switch keeps its exception return elsewhere, but is still the outermost frame.
+         */
+        else if (!routine->called && routine->is_vector && !facts_give_caller(facts))
+            facts = (Facts){.kind = FACTS_INTERRUPT};
         for (unsigned column = 0; column < 2; column++)
             if (!bit(routine->keeps_fp, column))
                 facts.frame_pointers[column] |= 1u << FIRMPROF_FP_LOST;

@@ -21,7 +21,7 @@ struct Sized {
 };
 
 struct Part : Named, Sized {
-    explicit Part(int count) : count(count)
+    explicit Part(int length) : count(length)
     {
     }
     NOINLINE std::string name() const override

@@ -73,7 +73,8 @@ static void add_rom_symbols(Packer *packer, const Image *image, const GArray *ra
         const Symbol *symbol = &image->functions[i];
         bool in_rom = symbol->absolute && symbol->address + symbol->size < UINT32_MAX &&
                       !image_section_at(image, symbol->address) &&
-                      (symbol->typed || !names_layout(symbol->name));
+                      (symbol->typed || !(names_layout(symbol->name) ||
+                                          image_section_at(image, symbol->address - 1)));
         for (guint j = 0; in_rom && !symbol->typed && j < ram->len; j++) {
             struct firmprof_range range = g_array_index(ram, struct firmprof_range, j);
             in_rom = symbol->address - range.start > range.size;

@@ -5,7 +5,7 @@ from collections import Counter
 
 from .program import FIRMPROF, ROOT
 
-FAMILIES = {"cortex-m": "cortex-m", "cortex-a": "armv7a", "rv32": "riscv",
+FAMILIES = {"cortex-m": "cortex-m", "cortex-a": "armv7a", "microbit": "cortex-m", "rv32": "riscv",
             "xtensa-call0": "xtensa-call0", "xtensa": "xtensa"}
 
 

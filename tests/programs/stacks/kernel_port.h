@@ -6,9 +6,24 @@
 
 #define FIRMPROF_OS_TASKS 1
 
-FIRMPROF_INLINE int firmprof_os_start(void)
+static int firmprof_os_start(uint32_t rate)
 {
-    return FIRMPROF_OK;
+    return firmprof_start_core(rate);
+}
+
+static int firmprof_os_stop(void)
+{
+    return firmprof_stop_core();
+}
+
+FIRMPROF_INLINE bool firmprof_os_attach_timer(void)
+{
+    return true;
+}
+
+FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
+{
+    return (uintptr_t)kernel_current;
 }
 
 FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,

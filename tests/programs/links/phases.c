@@ -1,6 +1,5 @@
-/* Alternates deep, changing stacks, which cost the link many bytes a sample, with cheap idling. */
-#include <board.h>
-#include <firmprof.h>
+/* Alternates deep work (30%), shallow work (20%) and sleep (50%). */
+#include "work.h"
 
 #ifndef RATE
 #define RATE 1000
@@ -11,28 +10,9 @@
 #ifndef PHASE_US
 #define PHASE_US 60000
 #endif
-
-#define KEPT __attribute__((noipa))
-
-static volatile uint32_t sink;
-
-KEPT static void descend(uint32_t path, unsigned depth)
-{
-    if (!depth)
-        for (unsigned i = 0; i < 200; i++)
-            sink++;
-    else if (path & 1)
-        descend(path >> 1, depth - 1), sink += 1;
-    else
-        descend(path >> 1, depth - 1), sink ^= 2;
-}
-
-static inline __attribute__((always_inline)) void work(uint32_t microseconds, unsigned depth)
-{
-    static uint32_t path = 1;
-    for (uint32_t start = board_microseconds(); board_microseconds() - start < microseconds;)
-        descend((path = path * 1664525 + 1013904223) >> 8, depth);
-}
+#ifndef SLEEP_US
+#define SLEEP_US (5 * PHASE_US)
+#endif
 
 KEPT void deep_phase(void)
 {
@@ -46,18 +26,37 @@ KEPT void shallow_phase(void)
 
 KEPT void idle_phase(void)
 {
-    for (uint32_t start = board_microseconds(); board_microseconds() - start < 5 * PHASE_US;)
-        board_sleep();
+    rest(SLEEP_US);
 }
+
+#if FIRMPROF_CORES > 1
+static volatile int second_done;
+
+KEPT void second_core(void)
+{
+    firmprof_start(RATE);
+    for (unsigned round = 0; round < ROUNDS; round++)
+        work(8 * PHASE_US, 6);
+    firmprof_stop();
+    second_done = 1;
+}
+#endif
 
 int main(void)
 {
     if (firmprof_start(RATE) != 0)
         return 1;
+#if FIRMPROF_CORES > 1
+    board_start_core(second_core);
+#endif
     for (unsigned round = 0; round < ROUNDS; round++) {
         deep_phase();
         shallow_phase();
         idle_phase();
     }
+#if FIRMPROF_CORES > 1
+    while (!second_done)
+        board_sleep();
+#endif
     return firmprof_stop();
 }

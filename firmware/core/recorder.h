@@ -4,8 +4,9 @@
 
 #include "packet.h"
 
-/* What comes before the oldest key cannot be decoded, so keys are an eighth of the ring apart. */
-#define FIRMPROF_PACKETS_A_KEY (FIRMPROF_RING_SLOTS < 16 ? 1u : FIRMPROF_RING_SLOTS < 32 ? 2u : 4u)
+/* What comes before the oldest key cannot be decoded, so a small ring gets more keys. */
+#define FIRMPROF_MORE_KEYS (FIRMPROF_RING_SLOTS < 32)
+#define FIRMPROF_PACKETS_A_KEY (FIRMPROF_RING_SLOTS < 16 ? 1u : 2u)
 
 /* A key can only come between samples: with less room than this, the packet is ended for it. */
 #define FIRMPROF_NEARLY_FULL_BYTES 48
@@ -21,7 +22,8 @@ FIRMPROF_INLINE void firmprof_recorder_tend(struct firmprof_core *core)
     struct firmprof_encoder *encoder = &core->encoder;
     if (FIRMPROF_UNLIKELY(firmprof_recorder_frozen(core))) {
         firmprof_packet_close(core);
-    } else if (encoder->at && encoder->limit - encoder->at < FIRMPROF_NEARLY_FULL_BYTES &&
+    } else if (FIRMPROF_MORE_KEYS && encoder->at &&
+               encoder->limit - encoder->at < FIRMPROF_NEARLY_FULL_BYTES &&
                core->ring.ends.written % FIRMPROF_PACKETS_A_KEY == 0) {
         firmprof_packet_close(core);
         encoder->until_key = 0;

@@ -14,7 +14,7 @@ enum {
     FIRMPROF_LONGEST_STALL = 1 << 20,
     FIRMPROF_FIRST_INTERVAL = 1024, /* so that a link which was dead is not taken for a slow one */
     FIRMPROF_AMPLE_BYTES = 1 << 15,
-    FIRMPROF_SAFETY_BYTES = FIRMPROF_PAYLOAD_BYTES / 3
+    FIRMPROF_SAFETY_BYTES = FIRMPROF_PAYLOAD_BYTES / 2
 };
 
 static struct firmprof_throttle {

@@ -66,7 +66,8 @@ def test_openocds_own_rtt_server_reads_our_block_and_the_backlog_is_skipped(rtt,
         time.sleep(6)
         with openocd(memory, RAM, f"rtt setup {block - 100} 200 {{SEGGER RTT}}", "rtt start",
                      "rtt polling_interval 10", f"rtt server start {port} 0"):
-            firmprof("record", "--tcp", f"127.0.0.1:{port}", "--elf", rtt, "-o", out, "--samples", 400)
+            firmprof("record", "--tcp", f"127.0.0.1:{port}", "--elf", rtt, "-o", out,
+                     "--samples", 400)
     assert assert_current(out, rtt, 400)["lost"] == 0
 
 

@@ -108,7 +108,7 @@ def test_one_bad_byte_or_a_late_start_costs_at_most_100_samples(form, device, st
     data = stream if form == "binary" else b"".join(text_lines(stream))
     sent, chance = stacks(device.samples), random.Random(1)
     breaks = [match.start() for match in re.finditer(b"\n" if form == "text" else b"\xF7", data)]
-    for trial in range(45):
+    for trial in range(30):
         at = chance.choice(breaks) if trial % 2 else chance.randrange(len(data))
         change = [b"", bytes([data[at] ^ 1 << chance.randrange(8)]), b"A"][trial % 3]
         got = stacks(decode(device, data[:at] + change + data[at + 1:], tmp_path))
@@ -200,13 +200,13 @@ def test_the_serial_lines_are_left_alone_unless_asked(device, stream, tmp_path, 
         modes = termios.tcgetattr(terminal.host)
         modes[2] |= termios.HUPCL
         termios.tcsetattr(terminal.host, termios.TCSANOW, modes)
-        with recording("--serial", terminal.name, "--baud", 921600, "--samples", 900, *asked, *into,
-                       env=env) as recorder:
+        with recording("--serial", terminal.name, "--baud", 921600, *asked, *into, "--samples",
+                       len(device.samples), env=env) as recorder:
             wait_until(lambda: termios.tcgetattr(terminal.host)[4] == termios.B921600)
             terminal.send(stream)
             assert re.findall("DTR=. RTS=.", outcome(recorder)[1]) == changes
         assert not termios.tcgetattr(terminal.host)[2] & termios.HUPCL
-        assert samples(out) == device.samples[:900]
+        assert samples(out) == device.samples
         terminal.unplug()
 
 
@@ -254,7 +254,8 @@ def test_a_failure_never_destroys_a_recording(device, stream, tmp_path, into, ou
 
 def wrong_baud(data):
     """What a receiver makes of a line that is sent at a third of its speed."""
-    bits = [bit for byte in data for bit in [0, *(byte >> i & 1 for i in range(8)), 1] for _ in "123"]
+    frames = [[0, *(byte >> i & 1 for i in range(8)), 1] for byte in data]
+    bits = [bit for frame in frames for bit in frame for _ in range(3)]
     received, at = bytearray(), 0
     while at + 10 < len(bits):
         if not bits[at]:

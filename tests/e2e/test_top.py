@@ -73,7 +73,8 @@ def test_a_file_stays_on_the_screen_and_filters_apply(device, tmp_path):
 
 def test_an_error_is_left_on_the_terminal(device, tmp_path):
     with serving(sends(b"only a log\n")) as address, in_terminal(
-            tmp_path, FIRMPROF, "top", "--tcp", address, "--reconnect", 0, "--elf", device.elf) as top:
+            tmp_path, FIRMPROF, "top", "--tcp", address, "--reconnect", 0,
+            "--elf", device.elf) as top:
         assert "log text, but no packets" in "".join(top.shows("status 2"))
 
 

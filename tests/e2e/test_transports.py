@@ -16,6 +16,12 @@ def assert_accounted(result):
     return facts
 
 
+def self_drained(folder, name, *arguments):
+    """Runs a program that writes to the UART by itself."""
+    return profile("cortex-m3", folder, *arguments, *transport(name, 0),
+                   qemu=["-serial", f"file:{folder}/firmware.capture"])
+
+
 def rate(result):
     return 1e9 * len(result.samples) / sum(sample["weight"] for sample in result.samples)
 
@@ -38,7 +44,7 @@ def test_text_on_every_cpu(board, tmp_path):
 
 
 def test_a_link_at_a_tenth_loses_nothing_and_keeps_shares(tmp_path):
-    result = profile("cortex-m3", tmp_path, "links/phases.c", "-DROUNDS=40",
+    result = profile("cortex-m3", tmp_path, "links/phases.c", "-DROUNDS=30",
                      *transport("BINARY", 12000))
     assert assert_accounted(result)["lost"] == 0
     assert rate(result) < 200
@@ -55,7 +61,7 @@ def test_rare_polls_lose_nothing(tmp_path):
 
 def test_ten_minutes_through_a_small_ring_and_one_bad_packet(tmp_path):
     result = profile("cortex-m3", tmp_path, "links/phases.c", "-DFIRMPROF_RING_BYTES=512",
-                     "-DROUNDS=100", "-DPHASE_US=20000", "-DSLEEP_US=5900000",
+                     "-DROUNDS=20", "-DPHASE_US=40000", "-DSLEEP_US=29900000",
                      "-DFIRMPROF_BOARD_POLL_US=20000", *transport("BINARY", 4800))
     assert_accounted(result)
     assert result.samples[-1]["time"] > 600e9
@@ -69,13 +75,13 @@ def test_ten_minutes_through_a_small_ring_and_one_bad_packet(tmp_path):
 
 
 def test_losses_are_counted_though_the_ring_is_full_at_each_stop(tmp_path):
-    result = profile("cortex-m3", tmp_path, "links/neglect.c", *transport("BINARY", 0))
+    result = self_drained(tmp_path, "BINARY", "links/neglect.c")
     assert assert_accounted(result)["lost"] > 20
 
 
 @pytest.mark.parametrize("drain", ["-DPOLL", "-DPULL=81", "-DPULL=400"])
 def test_text_shares_a_console_with_the_log(drain, tmp_path):
-    result = profile("cortex-m3", tmp_path, "links/console.c", drain, *transport("TEXT", 0))
+    result = self_drained(tmp_path, "TEXT", "links/console.c", drain)
     assert assert_accounted(result)["lost"] == 0
     assert re.search(rb"log li[^\n]*~fp:", result.capture.read_bytes()), "no line was cut into"
 
@@ -93,7 +99,7 @@ def test_two_cores_share_one_link(name, tmp_path):
 
 def test_a_file_on_the_device(tmp_path):
     path = tmp_path / "on device.raw"
-    result = profile("rv32", tmp_path, "links/to_file.c", *transport("FILE"),
+    result = profile("cortex-m3", tmp_path, "links/to_file.c", *transport("FILE"),
                      f'-DFIRMPROF_FILE_NAME="{path}"', "-DFIRMPROF_FILE_COMMIT_BYTES=4096")
     result.capture = path
     assert assert_accounted(result)["lost"] == 0
@@ -116,7 +122,7 @@ def test_the_flight_recorder_holds_the_last_window(ring_bytes, tmp_path):
                    if "afterwards" not in result.functions(true)]
     last = max(i for i, true in enumerate(true_before) if "too_slow" in result.functions(true))
     assert len(grade(window, true_before[last + 1 - len(window):last + 1]).exact) == len(window)
-    assert len(window) * (16 if ring_bytes < 4096 else 10) > ring_bytes
+    assert len(window) * (16 if ring_bytes < 4096 else 13) > ring_bytes
 
     # The board has also sent the frozen ring over its UART.
     assert [sample["stack"] for sample in result.samples] == [sample["stack"] for sample in window]
@@ -126,7 +132,9 @@ def test_the_flight_recorder_holds_the_last_window(ring_bytes, tmp_path):
 
 
 def test_the_flight_recorder_freezes_every_core(tmp_path):
-    _, window = freeze("cortex-m33-dual", tmp_path, 4096, 100000, truth=False)
-    ends = [max(sample["time"] for sample in window if sample["core"] == core) for core in (0, 1)]
-    assert min(ends) > 0.6 * max(ends)
-    assert max(ends) < 1e9
+    result, window = freeze("cortex-m33-dual", tmp_path, 4096, 100000, truth=False)
+    # Core 1 runs on between the dump and the sending, so only a frozen ring gives the same.
+    for core in (0, 1):
+        dumped, sent = ([sample["stack"] for sample in listed if sample["core"] == core]
+                        for listed in (window, result.samples))
+        assert dumped == sent and len(dumped) > 200

@@ -56,6 +56,8 @@ SavedKind replay_recognise(const uint8_t *bytes, size_t size)
         return SAVED_STREAM;
     if (holds_packets(bytes, size, 1))
         return holds_rings(bytes, size) ? SAVED_RAM : SAVED_STREAM;
+    if (size >= SELFMAG && !memcmp(bytes, ELFMAG, SELFMAG))
+        return SAVED_NOTHING;
     g_autofree char *text = narrow_text(bytes, size);
     return holds_lines(bytes, size) || (text && holds_lines(text, strlen(text))) ? SAVED_STREAM
                                                                                  : SAVED_NOTHING;

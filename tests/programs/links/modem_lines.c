@@ -20,6 +20,13 @@ int lstat(const char *path, struct stat *status)
     return fstatat(AT_FDCWD, is_pretended(path) ? "/proc/self" : path, status, AT_SYMLINK_NOFOLLOW);
 }
 
+/* As a library that was built against an older glibc calls it. */
+int __lxstat(int version, const char *path, struct stat *status)
+{
+    (void)version;
+    return lstat(path, status);
+}
+
 ssize_t readlink(const char *path, char *target, size_t size)
 {
     return readlinkat(AT_FDCWD, is_pretended(path) ? "/proc/self" : path, target, size);

@@ -12,7 +12,7 @@ from harness.links import (emulating, free_port, outcome, recording, sends, serv
                            wait_until)
 from harness.program import execute
 
-RAM, RAM_BYTES = 0x80000000, 128 << 20
+RAM, RAM_BYTES = 0x80000000, 512 << 20
 SLOW_WORK = ["links/phases.c", "-DRATE=400", "-DPHASE_US=10000", "-DROUNDS=100000"]
 
 
@@ -24,7 +24,7 @@ def board(elf, in_real_time=True):
         file.truncate(RAM_BYTES)
         memory = mmap.mmap(file.fileno(), RAM_BYTES)
     pace = ["-icount", "shift=5,align=on"] if in_real_time else []
-    with emulating("rv32", elf, "-m", f"{RAM_BYTES}B", "-machine", "memory-backend=ram", "-object",
+    with emulating("rv32", elf, "-machine", "memory-backend=ram", "-object",
                    f"memory-backend-file,id=ram,size={RAM_BYTES},mem-path={path},share=on",
                    *pace) as qemu:
         yield memory, qemu
@@ -56,7 +56,8 @@ def rtt(tmp_path_factory):
 def test_records_through_the_tcl_port(flags, tmp_path):
     elf, out = build("rv32", tmp_path / "firmware.elf", *SLOW_WORK, *flags), tmp_path / "run.fprof"
     with board(elf) as (memory, _), openocd(memory, RAM) as address:
-        firmprof("record", "--openocd", address, "--elf", elf, "-o", out, "--samples", 600)
+        firmprof("record", "--openocd", address, "--elf", elf, "-o", out, "--samples", 600,
+                 timeout=60)
     assert_current(out, elf, 600)
 
 
@@ -67,7 +68,7 @@ def test_openocds_own_rtt_server_reads_our_block_and_the_backlog_is_skipped(rtt,
         with openocd(memory, RAM, f"rtt setup {block - 100} 200 {{SEGGER RTT}}", "rtt start",
                      "rtt polling_interval 10", f"rtt server start {port} 0"):
             firmprof("record", "--tcp", f"127.0.0.1:{port}", "--elf", rtt, "-o", out,
-                     "--samples", 400)
+                     "--samples", 400, timeout=60)
     assert assert_current(out, rtt, 400)["lost"] == 0
 
 
@@ -78,7 +79,7 @@ def test_fetches_a_frozen_flight_recorder(tmp_path):
     with board(elf, in_real_time=False) as (memory, qemu):
         outcome(qemu)
         with openocd(memory, RAM) as address:
-            firmprof("record", "--openocd", address, "--elf", elf, "-o", out)
+            firmprof("record", "--openocd", address, "--elf", elf, "-o", out, timeout=60)
     assert samples(out) == samples(dump, "--elf", elf)
 
 

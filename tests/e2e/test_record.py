@@ -1,4 +1,5 @@
 """`firmprof record`: sources, damage, endings and diagnoses."""
+import fcntl
 import os
 import random
 import re
@@ -68,6 +69,10 @@ class Terminal:
         while data:
             assert select.select([], [self.device], [], 10)[1], "nobody reads the port"
             data = data[os.write(self.device, data):]
+
+    def baud(self):
+        tcgets2 = 0x802C542A
+        return int.from_bytes(fcntl.ioctl(self.host, tcgets2, bytes(44))[40:], "little")
 
     def unplug(self):
         self.name.unlink()
@@ -202,7 +207,7 @@ def test_the_serial_lines_are_left_alone_unless_asked(device, stream, tmp_path, 
         termios.tcsetattr(terminal.host, termios.TCSANOW, modes)
         with recording("--serial", terminal.name, "--baud", 921600, *asked, *into, "--samples",
                        len(device.samples), env=env) as recorder:
-            wait_until(lambda: termios.tcgetattr(terminal.host)[4] == termios.B921600)
+            wait_until(lambda: terminal.baud() == 921600)
             terminal.send(stream)
             assert re.findall("DTR=. RTS=.", outcome(recorder)[1]) == changes
         assert not termios.tcgetattr(terminal.host)[2] & termios.HUPCL

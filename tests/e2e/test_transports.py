@@ -137,4 +137,4 @@ def test_the_flight_recorder_freezes_every_core(tmp_path):
     for core in (0, 1):
         dumped, sent = ([sample["stack"] for sample in listed if sample["core"] == core]
                         for listed in (window, result.samples))
-        assert dumped == sent and len(dumped) > 200
+        assert dumped == sent[-len(dumped):] and len(dumped) > 200

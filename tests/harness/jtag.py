@@ -8,6 +8,9 @@ from .links import free_port, serving, started, wait_until
 IDCODE = 0x4BA00477
 DPACC, APACC, READ_ID = 0xA, 0xB, 0xE
 
+# CPUID and DHCSR of a running Cortex-M3: OpenOCD offers RTT only on such targets.
+CORE_REGISTERS = {0xE000ED00: 0x412FC231, 0xE000EDF0: 0x01000001}
+
 # The next state when TMS is low, and when it is high.
 STATES = {"reset": ("idle", "reset"), "idle": ("idle", "select DR"),
           "select DR": ("capture DR", "select IR"), "select IR": ("capture IR", "reset")}
@@ -28,7 +31,7 @@ class DebugPort:
     def transfer(self, address, write, data):
         size, lane, at = 1 << (self.mode & 3), 8 * (address & 3), address - self.base
         if not 0 <= at <= len(self.memory) - size:
-            return 0
+            return CORE_REGISTERS.get(address, 0)
         if write:
             self.memory[at:at + size] = (data >> lane).to_bytes(4, "little")[:size]
         return int.from_bytes(self.memory[at:at + size], "little") << lane
@@ -101,7 +104,7 @@ def openocd(memory, base, *commands, port=None):
             f"remote_bitbang port {probe.split(':')[1]}", "transport select jtag",
             f"jtag newtap chip cpu -irlen 4 -expected-id {IDCODE:#x}",
             "dap create chip.dap -chain-position chip.cpu",
-            "target create chip.ram mem_ap -dap chip.dap -ap-num 0", "init", *commands]
+            "target create chip.core cortex_m -dap chip.dap -ap-num 0", "init", *commands]
         with started("openocd", "-c", "; ".join(script), stdout=None, stderr=None):
             wait_until(lambda: listens(port))
             yield f"127.0.0.1:{port}"

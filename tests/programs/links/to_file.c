@@ -5,11 +5,22 @@
 
 #include "work.h"
 
-/* The board's own cannot append. Its files are semihosting's, numbered from 3. */
+enum {
+    SYS_OPEN = 0x01,
+    SYS_SEEK = 0x0A,
+    SYS_FLEN = 0x0C,
+    UPDATE = 3,
+    REPLACE = 5,
+    FIRST_FILE = 3
+};
+
+/* Neither the board's own nor QEMU's semihosting can append, so this seeks. */
 int _open(const char *path, int flags, ...)
 {
-    uintptr_t mode = flags & O_APPEND ? 9 : 5;
-    return board_semihost(1, (uintptr_t[]){(uintptr_t)path, mode, strlen(path)}) + 3;
+    uintptr_t mode = flags & O_APPEND ? UPDATE : REPLACE;
+    uintptr_t file = board_semihost(SYS_OPEN, (uintptr_t[]){(uintptr_t)path, mode, strlen(path)});
+    board_semihost(SYS_SEEK, (uintptr_t[]){file, board_semihost(SYS_FLEN, &file)});
+    return (int)file + FIRST_FILE;
 }
 
 int main(void)

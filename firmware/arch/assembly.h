@@ -11,7 +11,7 @@
 /* On RV32 and windowed Xtensa: the sampler's own stack on each core. */
 #ifndef FIRMPROF_STACK_BYTES
 #ifdef __OPTIMIZE__
-#define FIRMPROF_STACK_BYTES 512
+#define FIRMPROF_STACK_BYTES 384
 #else
 #define FIRMPROF_STACK_BYTES 4096
 #endif

@@ -23,9 +23,14 @@ bool table_block_read(const Image *image, TableBlock *block, GError **error)
                     "; let the linker script place it with the other constants",
                     image->path);
     memcpy(&header, bytes, sizeof header);
-    if (image->big_endian)
-        return fail(error, "%s is big-endian; firmprof supports little-endian devices",
+    if (image->big_endian && header.cpu != FIRMPROF_CPU_OTHER)
+        return fail(error,
+                    "%s is big-endian, where firmprof cannot walk stacks; for flat samples, build "
+                    "with FIRMPROF_ARCH=\"arch/other/arch.h\"",
                     image->path);
+    /* Such a block is never prepared, so its other words are zero. */
+    if (image->big_endian)
+        header.magic = GUINT32_SWAP_LE_BE(header.magic);
     if (header.magic != FIRMPROF_TABLE_MAGIC || header.cpu > FIRMPROF_CPU_XTENSA_WINDOWED)
         return fail(error,
                     "%s was built with another version of the firmprof library; rebuild it with "
@@ -68,6 +73,9 @@ bool table_commit(Patch *patch, const Image *image, const TableBlock *block, con
                     "not change the code",
                     image->path);
     uint32_t used = table->packed->used_bytes;
+    if (image->big_endian)
+        return fail(error, "%s is big-endian, so its samples are flat; leave it unprepared",
+                    image->path);
     if (used > block->capacity)
         return fail(error,
                     "the unwind table of %s takes %" PRIu32 " bytes, but only %" PRIu64

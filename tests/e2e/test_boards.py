@@ -83,7 +83,8 @@ def test_cores_start_together(board, tmp_path):
         execute([SCRIPTS / "run", board, elf, capture, "-accel", "tcg,thread=multi"], timeout=60)
         result = Run(board, elf, capture, 0, "", None)
         assert {sample["core"] for sample in result.samples} == {0, 1}
-        assert info(result.fprof)["lost"] == 0
+        facts = info(result.fprof)
+        assert (facts["lost"], facts["damaged_packets"], facts["resets"]) == (0, 0, 0)
 
 
 def test_entry_for_64_registers_changes_none(tmp_path):

@@ -78,7 +78,7 @@ def packages():
 
 
 def run_rp2040(packages, folder, flags, bits=16, status=0):
-    elf = build(RP2040 / "board", folder / "firmware.elf", *PROGRAM, *flags)
+    elf = build(RP2040 / "board", folder / "firmware.elf", *PROGRAM, "-DRATE=200", *flags)
     image, capture = folder / "firmware.bin", folder / "firmware.capture"
     execute(["arm-none-eabi-objcopy", "-O", "binary", elf, image])
     result = execute(["node", RP2040 / "run.mjs", packages, image, capture, bits], status,
@@ -123,9 +123,9 @@ def test_refusal_in_qemu(board, arguments, tmp_path):
     ["-mcpu=cortex-r5", "-mfloat-abi=hard", "-mfpu=vfpv3-d16", "-DFIRMPROF_TIMER=\"timer/none.h\""],
 ], ids=["RP2350", "nRF52", "Cortex-R5"])
 def test_compiles(flags, tmp_path):
-    execute(["arm-none-eabi-gcc", "-std=c99", "-O2", "-mthumb", "-ffreestanding", "-Wall", "-Wextra",
-             "-Wconversion", "-Werror", *flags, "-c", ROOT / "firmware" / "firmprof.c",
-             "-o", tmp_path / "firmprof.o"])
+    execute(["arm-none-eabi-gcc", "-std=c99", "-O2", "-mthumb", "-ffreestanding", "-Wall",
+             "-Wextra", "-Wconversion", "-Werror", *flags,
+             "-c", ROOT / "firmware" / "firmprof.c", "-o", tmp_path / "firmprof.o"])
 
 
 def test_timer_of_the_porting_guide(tmp_path):

@@ -3,6 +3,7 @@
 #define FIRMPROF_ARCH_ARMV7A_H
 
 #include "../../contract/arch.h"
+#include "../plain_traps.h"
 
 #define FIRMPROF_CPU FIRMPROF_CPU_ARMV7A
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_ARM_GENERIC
@@ -28,21 +29,6 @@ FIRMPROF_INLINE uint32_t firmprof_arch_register(const struct firmprof_registers 
                                                 unsigned number)
 {
     return registers->r[number % 16];
-}
-
-FIRMPROF_INLINE uint32_t firmprof_arch_interrupt(const struct firmprof_registers *registers)
-{
-    (void)registers;
-    return 0;
-}
-
-/* A handler's stack ends by the table's rule for its entry code, not by a special address. */
-FIRMPROF_INLINE enum firmprof_end firmprof_arch_ends(const struct firmprof_registers *registers,
-                                                     uint32_t address)
-{
-    (void)registers;
-    (void)address;
-    return FIRMPROF_END_COUNT;
 }
 
 FIRMPROF_INLINE uint32_t firmprof_arch_mask(void)

@@ -4,6 +4,7 @@
 
 #include "../../contract/arch.h"
 #include "../../include/firmprof_other.h"
+#include "../plain_traps.h"
 
 #define FIRMPROF_CPU FIRMPROF_CPU_OTHER
 #define FIRMPROF_DEFAULT_TIMER "timer/none.h"
@@ -35,20 +36,6 @@ FIRMPROF_INLINE uint32_t firmprof_arch_register(const struct firmprof_registers 
     (void)registers;
     (void)number;
     return 0;
-}
-
-FIRMPROF_INLINE uint32_t firmprof_arch_interrupt(const struct firmprof_registers *registers)
-{
-    (void)registers;
-    return 0;
-}
-
-FIRMPROF_INLINE enum firmprof_end firmprof_arch_ends(const struct firmprof_registers *registers,
-                                                     uint32_t address)
-{
-    (void)registers;
-    (void)address;
-    return FIRMPROF_END_NO_RULE;
 }
 
 FIRMPROF_INLINE uint32_t firmprof_arch_mask(void)

@@ -3,6 +3,7 @@
 #define FIRMPROF_ARCH_RISCV_H
 
 #include "../../contract/arch.h"
+#include "../plain_traps.h"
 #include "csr.h"
 
 #define FIRMPROF_CPU FIRMPROF_CPU_RISCV
@@ -40,21 +41,6 @@ FIRMPROF_INLINE uint32_t firmprof_arch_register(const struct firmprof_registers 
     if (FIRMPROF_LIKELY(number == 1))
         return registers->x1_to_x31[0];
     return FIRMPROF_RISCV_SAVED >> number & 1 ? registers->x1_to_x31[number - 1] : 0;
-}
-
-FIRMPROF_INLINE uint32_t firmprof_arch_interrupt(const struct firmprof_registers *registers)
-{
-    (void)registers;
-    return 0;
-}
-
-/* A handler's stack ends by the table's rule for the trap entry, not by a special address. */
-FIRMPROF_INLINE enum firmprof_end firmprof_arch_ends(const struct firmprof_registers *registers,
-                                                     uint32_t address)
-{
-    (void)registers;
-    (void)address;
-    return FIRMPROF_END_COUNT;
 }
 
 FIRMPROF_INLINE uint32_t firmprof_arch_mask(void)

@@ -4,6 +4,7 @@
 
 #include "../../../common/windows.h"
 #include "../../contract/arch.h"
+#include "../plain_traps.h"
 #include "config.h"
 
 #ifdef __XTENSA_WINDOWED_ABI__
@@ -42,20 +43,6 @@ FIRMPROF_INLINE uint32_t firmprof_arch_register(const struct firmprof_registers 
                                                 unsigned number)
 {
     return registers->a[number];
-}
-
-FIRMPROF_INLINE uint32_t firmprof_arch_interrupt(const struct firmprof_registers *registers)
-{
-    (void)registers;
-    return 0;
-}
-
-FIRMPROF_INLINE enum firmprof_end firmprof_arch_ends(const struct firmprof_registers *registers,
-                                                     uint32_t address)
-{
-    (void)registers;
-    (void)address;
-    return FIRMPROF_END_COUNT;
 }
 
 FIRMPROF_INLINE uint32_t firmprof_arch_mask(void)

@@ -41,9 +41,10 @@ static bool expired(unsigned timer)
     if (!TIMER0(COMPARED + 4 * timer))
         return false;
     TIMER0(COMPARED + 4 * timer) = 0;
+    const uint32_t due = TIMER0(CC + 4 * timer);
     while (timers[timer].period && (int32_t)(board_microseconds() - TIMER0(CC + 4 * timer)) >= 0)
         TIMER0(CC + 4 * timer) += timers[timer].period;
-    return timers[timer].period;
+    return TIMER0(CC + 4 * timer) != due;
 }
 
 /* The timer has one line, so its handler passes timer 0 on to a lower priority. */

@@ -1,7 +1,6 @@
 """RTT and the rings through the real OpenOCD, whose simulated probe reads QEMU's memory."""
 import mmap
 import signal
-import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -40,7 +39,6 @@ def assert_current(path, elf, count):
     facts, symbols = info(path), Symbols(elf)
     assert (facts["samples"], facts["damaged_packets"]) == (count, 0)
     assert all("main" in symbols.stack(sample["stack"]) for sample in samples(path))
-    return facts
 
 
 @pytest.fixture(scope="module")
@@ -61,15 +59,15 @@ def test_records_through_the_tcl_port(flags, tmp_path):
     assert_current(out, elf, 600)
 
 
-def test_openocds_own_rtt_server_reads_our_block_and_the_backlog_is_skipped(rtt, tmp_path):
+def test_openocds_own_rtt_server_reads_our_block(rtt, tmp_path):
     out, port, block = tmp_path / "run.fprof", free_port(), address_of(rtt, "_SEGGER_RTT")
     with board(rtt) as (memory, _):
-        time.sleep(6)
+        wait_until(lambda: memory[block - RAM:block - RAM + 10] == b"SEGGER RTT")
         with openocd(memory, RAM, f"rtt setup {block - 100} 200 {{SEGGER RTT}}", "rtt start",
                      "rtt polling_interval 10", f"rtt server start {port} 0"):
             firmprof("record", "--tcp", f"127.0.0.1:{port}", "--elf", rtt, "-o", out,
                      "--samples", 400, timeout=60)
-    assert assert_current(out, rtt, 400)["lost"] == 0
+    assert_current(out, rtt, 400)
 
 
 def test_fetches_a_frozen_flight_recorder(tmp_path):

@@ -189,6 +189,17 @@ def test_a_reset_and_an_unplugged_cable(device, stream, tmp_path, into, out):
     assert info(out)["resets"] == 1
 
 
+def test_a_live_recording_leaves_out_what_a_dead_link_held(tmp_path, out):
+    late = profile("cortex-m3", tmp_path, "links/late_reader.c", *transport("BINARY", 0),
+                   qemu=["-serial", f"file:{tmp_path}/firmware.capture"], truth=False)
+    assert info(late.fprof)["lost"] > 50
+    with serving(sends(late.capture.read_bytes())) as address:
+        firmprof("record", "--tcp", address, "--elf", late.elf, "-o", out)
+    joined = samples(out)
+    assert info(out)["lost"] == 0 and joined[-1]["time"] < 3e9
+    assert len(joined) > 400, "the rate did not recover"
+
+
 def test_a_server_that_drops_the_connection(device, stream, into, out):
     with serving(sends(stream[:5000]), sends(stream[5000:])) as address:
         firmprof("record", "--tcp", address, *into)

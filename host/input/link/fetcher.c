@@ -39,7 +39,7 @@ Fetcher *fetcher_new(const Image *image, TargetMemory memory, Receiver *receiver
                        buffer ? image_symbol(image, "_SEGGER_RTT") : NULL,
                        buffer,
                        cores,
-                       .rings = g_array_new(FALSE, FALSE, sizeof(Ring))};
+                       .rings = g_array_sized_new(FALSE, FALSE, sizeof(Ring), 1)};
     return g_memdup2(&fetcher, sizeof fetcher);
 }
 
@@ -115,12 +115,20 @@ static bool fetch_rtt(Fetcher *fetcher, GByteArray *bytes, GError **error)
     return false;
 }
 
+static bool is_known(const GArray *rings, uint32_t address)
+{
+    for (guint i = 0; i < rings->len; i++)
+        if (g_array_index(rings, Ring, i).address == address)
+            return true;
+    return false;
+}
+
 /* Cores start one by one, so the search goes on while there is room for another ring. */
 static bool find_rings(Fetcher *fetcher, GError **error)
 {
     GArray *known = fetcher->rings;
-    const Ring *ring = known->len ? &g_array_index(known, Ring, 0) : NULL;
-    if (ring &&
+    const Ring *ring = &g_array_index(known, Ring, 0);
+    if (known->len &&
         (g_get_monotonic_time() < fetcher->search_due ||
          (uint64_t)(known->len + 1) * ring->slots * ring->slot_bytes > fetcher->cores->size))
         return true;
@@ -131,14 +139,9 @@ static bool find_rings(Fetcher *fetcher, GError **error)
     if (!append_memory(fetcher, address, (uint32_t)fetcher->cores->size, memory, error))
         return false;
     g_autoptr(GArray) found = rings_find(memory->data, memory->len, address);
-    for (guint i = 0; i < found->len; i++) {
-        guint j = 0;
-        while (j < known->len &&
-               g_array_index(known, Ring, j).address != g_array_index(found, Ring, i).address)
-            j++;
-        if (j == known->len)
+    for (guint i = 0; i < found->len; i++)
+        if (!is_known(known, g_array_index(found, Ring, i).address))
             g_array_append_val(known, g_array_index(found, Ring, i));
-    }
     return true;
 }
 

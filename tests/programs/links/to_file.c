@@ -6,7 +6,6 @@
 #include "work.h"
 
 enum {
-    SYS_OPEN = 0x01,
     SYS_SEEK = 0x0A,
     SYS_FLEN = 0x0C,
     UPDATE = 3,

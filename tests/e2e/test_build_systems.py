@@ -69,7 +69,7 @@ def test_the_debian_package_is_enough(projects, tmp_path):
 
 def test_fetch_content_builds_the_program_for_the_build_machine(projects, tmp_path):
     origin = tmp_path / "origin"
-    for folder in ("cmake", "common", "docs", "firmware", "host"):
+    for folder in ("cmake", "common", "docs", "firmware", "host", "scripts"):
         shutil.copytree(ROOT / folder, origin / folder)
     for file in ROOT.iterdir():
         if file.is_file() and not file.name.startswith("."):

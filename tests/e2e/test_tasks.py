@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from harness import ROOT, assert_share, build, info, profile, run, share
-from harness.kernel import with_kernel
+from harness import ROOT, assert_share, build, info, profile, refusal, run, share
+from harness.kernel import VECTORED, with_kernel
 from harness.program import execute
 
 BOARDS = ["cortex-m3", "rv32"]
@@ -68,8 +68,7 @@ def test_masked_sleep_shows_as_idle(shares):
 
 @pytest.mark.parametrize("board, compiler, flags", [
     ("cortex-m3", "gcc", []),
-    # The reference cannot follow mtvec as it changes under a running kernel.
-    ("rv32", "gcc", ["-DBEFORE_SCHEDULER"]),
+    ("rv32", "gcc", [VECTORED]),
     # Entry functions then save no return address.
     ("cortex-m3", "clang", ["-fomit-frame-pointer"]),
     ("cortex-m3", "gcc", ["-DFIRMPROF_TASK_SLOTS=3", "-DFIRMPROF_TASK_FRAMES=4"]),
@@ -78,10 +77,7 @@ def test_twenty_thousand_switches_a_second(board, compiler, flags, tmp_path):
     result = profile(board, tmp_path, *with_kernel(board, tmp_path, **FAST_TICK), "-DRATE=4000",
                      "-DMILLISECONDS=300", *flags, "tasks/switching.c", compiler=compiler)
     assert_each_function_under_its_task(result)
-    # Between a switch and the new task's first instruction, the reference still has the old task.
-    assert not [got for got, true in result.grade.wrong
-                if true and got["stack"][0] == true["stack"][0]]
-    assert len(result.grade.exact) > (600 if board == "rv32" else 1150)
+    result.assert_stacks(exact=0.99, at_least=1100)
     busy = [sample for sample in result.samples if str(sample["task"]).startswith("busy")]
     for number in range(8):
         assert_share(busy, in_task(f"busy_{number}"), 1 / 8, slack=0.01)
@@ -120,6 +116,12 @@ def test_the_ports_task_drains_the_ring_past_busy_tasks(board, tmp_path):
     assert facts["lost"] == 0 and facts["samples"] > 950
     assert_each_function_under_its_task(result)
     assert 0 < share(result.samples, in_task("firmprof")) < 0.05
+
+
+def test_a_forgotten_vector_costs_the_samples_and_not_the_tick(tmp_path):
+    result = profile("rv32", tmp_path, *with_kernel("rv32", tmp_path), "tasks/churn.c",
+                     "-DTIMER_ENTRY=freertos_risc_v_trap_handler", truth=False)
+    assert "never fired" in refusal("report", result.capture, "--elf", result.elf)
 
 
 @pytest.mark.parametrize("flags", [[], ["-DBEFORE_SCHEDULER"]])

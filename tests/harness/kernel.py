@@ -4,6 +4,8 @@ from pathlib import Path
 from .program import PROGRAMS
 
 KERNEL = PROGRAMS / "kernel"
+# For RV32, where the reference cannot follow mtvec as it changes under a running kernel.
+VECTORED = "-DTIMER_ENTRY=firmprof_trap_handler"
 
 
 def with_kernel(board, folder, **settings):

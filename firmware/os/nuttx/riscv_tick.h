@@ -25,7 +25,9 @@ FIRMPROF_IN_SAMPLER static int firmprof_tick_interrupt(int irq, void *context, v
         return firmprof_kernel_tick(irq, context, argument);
 
     uint64_t now = firmprof_timer_read(FIRMPROF_MTIME);
-    if (now >= timer->sample)
+    /* A sample that fell due during the tick's trap waits for its own: here it would seem to have
+     * come with no latency, and every other sample would then count as held off. */
+    if (now >= timer->sample && timer->sample <= timer->tick)
         firmprof_sample(context);
     if (now >= timer->tick) {
         firmprof_kernel_tick(irq, context, argument);

@@ -21,6 +21,7 @@ static TaskHandle_t tasks[MAX_TASKS];
 static unsigned task_count;
 static volatile TickType_t now;
 static volatile unsigned suspended;
+static volatile bool switch_held_off;
 static bool started, locked;
 
 static uint32_t enter(void)
@@ -51,6 +52,7 @@ StackType_t *kernel_switch(StackType_t *saved_sp)
         old->saved_sp = saved_sp;
         old->running = false;
     }
+    switch_held_off = suspended;
     if (!suspended) {
         unsigned best = MAX_TASKS;
         for (unsigned i = 0; i < task_count; i++)
@@ -186,7 +188,8 @@ void vTaskSuspendAll(void)
 
 BaseType_t xTaskResumeAll(void)
 {
-    suspended--;
+    if (--suspended == 0 && switch_held_off)
+        cpu_yield();
     return 0;
 }
 

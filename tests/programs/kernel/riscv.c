@@ -68,9 +68,23 @@ __attribute__((naked, aligned(4))) void freertos_risc_v_trap_handler(void)
     /* clang-format on */
 }
 
+#ifdef TIMER_ENTRY
+void firmprof_trap_handler(void);
+
+__attribute__((naked, aligned(64))) static void vectors(void)
+{
+    __asm__ volatile(".option push\n.option norvc\n.option norelax\n"
+                     ".rept 7\nj freertos_risc_v_trap_handler\n.endr\n"
+                     "j %0\n.option pop" ::"i"(TIMER_ENTRY));
+}
+#define MTVEC ((uintptr_t)vectors + 1)
+#else
+#define MTVEC freertos_risc_v_trap_handler
+#endif
+
 __attribute__((constructor)) static void take_traps(void)
 {
-    __asm__ volatile("csrw mtvec, %0" ::"r"(freertos_risc_v_trap_handler));
+    __asm__ volatile("csrw mtvec, %0" ::"r"(MTVEC));
 }
 
 void cpu_yield(void)

@@ -77,7 +77,12 @@ def test_twenty_thousand_switches_a_second(board, compiler, flags, tmp_path):
     result = profile(board, tmp_path, *with_kernel(board, tmp_path, **FAST_TICK), "-DRATE=4000",
                      "-DMILLISECONDS=300", *flags, "tasks/switching.c", compiler=compiler)
     assert_each_function_under_its_task(result)
-    result.assert_stacks(exact=0.99, at_least=1100)
+    # Before a task's first instruction after a switch, the reference may still have the last task.
+    true = {sample["sequence"]: sample["stack"] for sample in result.truth.samples}
+    pairs = [(sample, true[number]) for number, sample in enumerate(result.samples)
+             if sample["stack"][0] == true.get(number, [None])[0]]
+    assert len(pairs) > 0.99 * len(result.samples) > 1100
+    assert all(sample["stack"] == stack for sample, stack in pairs)
     busy = [sample for sample in result.samples if str(sample["task"]).startswith("busy")]
     for number in range(8):
         assert_share(busy, in_task(f"busy_{number}"), 1 / 8, slack=0.01)

@@ -48,9 +48,12 @@ FIRMPROF_INLINE bool firmprof_tick_intercept(struct firmprof_shared_timer *timer
         firmprof_arch_fence();
         vector->handler = firmprof_tick_interrupt;
     }
-    timer->tick = firmprof_timer_read(FIRMPROF_MTIMECMP);
+    /* Under SMP a hart may have no tick. */
     const uint32_t machine_timer = 0x80;
-    return FIRMPROF_CSR_READ(mie) & machine_timer;
+    bool ticks = FIRMPROF_CSR_READ(mie) & machine_timer;
+    timer->tick = ticks ? firmprof_timer_read(FIRMPROF_MTIMECMP) : UINT64_MAX;
+    FIRMPROF_CSR(csrs, mie, machine_timer);
+    return true;
 }
 
 FIRMPROF_INLINE bool firmprof_tick_borrow(struct firmprof_shared_timer *timer)

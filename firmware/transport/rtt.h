@@ -5,6 +5,7 @@
 #include "../../common/link.h"
 #include "../contract/arch.h"
 #include "../contract/transport.h"
+#include "opening.h"
 
 /* The channel's buffer: at 1,000 samples a second, 1 KB lasts for about 90 ms. */
 #ifndef FIRMPROF_RTT_BYTES
@@ -96,8 +97,10 @@ FIRMPROF_INLINE size_t firmprof_transport_send(const uint8_t *bytes, size_t size
 /* Once, since setting a channel up again would empty it. */
 FIRMPROF_INLINE bool firmprof_transport_open(void)
 {
+    uint32_t mask = firmprof_opening_begin();
     if (!firmprof_rtt_ready)
         firmprof_rtt_ready = firmprof_rtt_set_up();
+    firmprof_opening_end(mask);
     return firmprof_rtt_ready;
 }
 

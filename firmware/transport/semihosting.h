@@ -4,6 +4,7 @@
 #define FIRMPROF_TRANSPORT_SEMIHOSTING_H
 
 #include "../contract/transport.h"
+#include "opening.h"
 
 #ifndef FIRMPROF_ARCH_SEMIHOSTING
 #error "this CPU has no semihosting: choose another FIRMPROF_TRANSPORT"
@@ -35,6 +36,7 @@ FIRMPROF_IN_SAMPLER static int32_t firmprof_host_call(uint32_t operation, const 
 
 FIRMPROF_INLINE bool firmprof_transport_open(void)
 {
+    uint32_t mask = firmprof_opening_begin();
     if (firmprof_host_file < 0 && firmprof_host_call(FIRMPROF_SYS_ERRNO, NULL) != -1) {
         const char *name = FIRMPROF_FILE_NAME;
         uint32_t arguments[3] = {(uint32_t)(uintptr_t)name, FIRMPROF_OPEN_WRITE_BINARY, 0};
@@ -42,6 +44,7 @@ FIRMPROF_INLINE bool firmprof_transport_open(void)
             arguments[2]++;
         firmprof_host_file = firmprof_host_call(FIRMPROF_SYS_OPEN, arguments);
     }
+    firmprof_opening_end(mask);
     return firmprof_host_file >= 0;
 }
 

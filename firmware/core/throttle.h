@@ -49,12 +49,13 @@ FIRMPROF_INLINE uint32_t firmprof_throttle_used(const struct firmprof_encoder *e
     uint32_t room = (uint32_t)(encoder->limit - encoder->at);
     uint32_t since_key = FIRMPROF_KEY_INTERVAL - encoder->until_key;
     return (encoder->at ? FIRMPROF_PAYLOAD_BYTES - room : 0) +
-           (encoder->until_key ? since_key * FIRMPROF_PAYLOAD_BYTES / 128 : FIRMPROF_PAYLOAD_BYTES / 3);
+           (encoder->until_key ? since_key * FIRMPROF_PAYLOAD_BYTES / 128
+                               : FIRMPROF_PAYLOAD_BYTES / 3);
 }
 
 /* Returns how long the room must last. */
-FIRMPROF_INLINE uint32_t firmprof_throttle_horizon(struct firmprof_throttle *throttle, uint32_t read,
-                                                   uint32_t waiting)
+FIRMPROF_INLINE uint32_t firmprof_throttle_horizon(struct firmprof_throttle *throttle,
+                                                   uint32_t read, uint32_t waiting)
 {
     uint32_t left = read - throttle->read, interval = throttle->interval;
     if (left) {
@@ -79,21 +80,25 @@ FIRMPROF_IN_SAMPLER static void firmprof_throttle_steer(struct firmprof_core *co
         return;
     uint32_t written = core->ring.ends.written, read = core->ring.ends.read;
     uint32_t used = firmprof_throttle_used(&core->encoder);
-    uint32_t position = written * FIRMPROF_PAYLOAD_BYTES + used, grown = position - throttle->position;
+    uint32_t position = written * FIRMPROF_PAYLOAD_BYTES + used,
+             grown = position - throttle->position;
     if (samples == 1 && grown < FIRMPROF_AMPLE_BYTES)
-        throttle->bytes += firmprof_between(0, grown, FIRMPROF_PAYLOAD_BYTES / 3) - throttle->bytes / 8;
+        throttle->bytes +=
+            firmprof_between(0, grown, FIRMPROF_PAYLOAD_BYTES / 3) - throttle->bytes / 8;
     throttle->taken = core->key.taken;
     throttle->position = position;
 
     used += (written - read) * FIRMPROF_PAYLOAD_BYTES + FIRMPROF_SAFETY_BYTES;
     uint32_t capacity = FIRMPROF_SAMPLE_SLOTS * FIRMPROF_PAYLOAD_BYTES;
     uint32_t size = firmprof_between(4, throttle->bytes / 8, FIRMPROF_PAYLOAD_BYTES);
-    uint32_t room = firmprof_between(size / 2, used < capacity ? capacity - used : 0, FIRMPROF_AMPLE_BYTES);
+    uint32_t room =
+        firmprof_between(size / 2, used < capacity ? capacity - used : 0, FIRMPROF_AMPLE_BYTES);
     uint32_t needed = firmprof_throttle_horizon(throttle, read, written - read) * size;
 
     /* Each change costs a record, so the cells shorten only once they are clearly too long. */
     uint32_t step = throttle->step, period = core->schedule.period;
-    uint32_t longest = firmprof_between(0, core->key.ticks_per_second / 2, FIRMPROF_MAX_CELL_TICKS / 2);
+    uint32_t longest =
+        firmprof_between(0, core->key.ticks_per_second / 2, FIRMPROF_MAX_CELL_TICKS / 2);
     if (firmprof_step_quarters(step) * room > 2 * needed || written == read)
         step = 0;
     while (firmprof_step_quarters(step) * room < needed && step < FIRMPROF_SLOWEST_STEP &&

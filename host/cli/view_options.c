@@ -22,8 +22,27 @@ void view_options_add(GOptionContext *options, ViewOptions *shared)
     g_option_context_add_main_entries(options, entries, NULL);
 }
 
+void view_options_add_source(GOptionContext *options, ViewOptions *shared)
+{
+    const GOptionEntry entries[] = {
+        {"source-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shared->source_maps,
+         "Sources that were built under OLD are now under NEW; repeats", "OLD=NEW"},
+        {"no-source", 0, 0, G_OPTION_ARG_NONE, &shared->no_source, "Leave source text out", NULL},
+        {0},
+    };
+    g_option_context_add_main_entries(options, entries, NULL);
+}
+
+bool view_options_sources(const ViewOptions *shared, const char *input, SourceFiles **sources,
+                          GError **error)
+{
+    *sources = shared->no_source ? NULL : source_files_new(shared->source_maps, input, error);
+    return shared->no_source || *sources;
+}
+
 void view_options_clear(ViewOptions *shared)
 {
+    g_strfreev(shared->source_maps);
     g_strfreev(shared->modules);
     g_free(shared->selection.task);
     g_free(shared->selection.core);

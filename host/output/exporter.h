@@ -4,11 +4,13 @@
 
 #include <stdio.h>
 
+#include "output/source_files.h"
 #include "profile/view.h"
 
 typedef struct {
     const char *title;    /* the input's name */
     int width, font_size; /* of a flame graph, in pixels; 0 for the default */
+    SourceFiles *sources; /* NULL leaves source text out of a page */
 } ExportOptions;
 
 typedef struct {

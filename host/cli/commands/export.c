@@ -19,10 +19,13 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
     };
     g_option_context_add_main_entries(options, entries, NULL);
     view_options_add(options, &shared);
+    view_options_add_source(options, &shared);
     g_auto(GStrv) arguments = command_parse(options, argv, 1, 1, error);
     const Exporter *exporter = arguments ? exporter_find(format, error) : NULL;
-    if (!exporter)
+    g_autoptr(SourceFiles) sources = NULL;
+    if (!exporter || !view_options_sources(&shared, arguments[0], &sources, error))
         return EXIT_BAD_INPUT;
+    export.sources = sources;
 
     unsigned flags = exporter->needs_timeline ? LOAD_TIMELINE : 0;
     g_autoptr(Profile) profile = view_options_load(&shared, arguments[0], flags, error);
@@ -35,5 +38,5 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
 }
 
 const Command command_export = {"export", "INPUT --format FORMAT",
-                                "Write a flame graph, or a file for another viewer",
+                                "Write a web page, a flame graph or a file for another viewer",
                                 "firmprof export run.fprof --format svg -o flame.svg", run};

@@ -3,6 +3,7 @@
 
 #include "input/resolve.h"
 #include "input/stream/packet.h"
+#include "table/table.h"
 
 typedef struct Decoder Decoder;
 
@@ -19,6 +20,9 @@ bool decoder_packet(Decoder *decoder, const Packet *packet, GError **error);
 
 /* Fails, with the likely cause, if the packets held nothing to show. */
 bool decoder_finish(Decoder *decoder, GError **error);
+
+/* The identity that a device running this image sends. */
+uint64_t decoder_identity(const Image *image, const TableBlock *block, bool prepared);
 
 /* Whether every run that was seen has been ended by firmprof_stop. */
 bool decoder_stopped(const Decoder *decoder);

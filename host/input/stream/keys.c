@@ -3,11 +3,18 @@
 
 #include <inttypes.h>
 
-#include "table/table.h"
-
 static uint64_t join_words(const uint32_t words[2])
 {
     return (uint64_t)words[1] << 32 | words[0];
+}
+
+uint64_t decoder_identity(const Image *image, const TableBlock *block, bool prepared)
+{
+    if (prepared)
+        return join_words(block->identity);
+    const Symbol *start = image_symbol(image, "firmprof_start");
+    return join_words((uint32_t[]){(uint32_t)block->address,
+                                   start ? (uint32_t)start->address | start->thumb : 0});
 }
 
 static bool check_image(const Image *image, const struct firmprof_key *key, GError **error)
@@ -16,12 +23,9 @@ static bool check_image(const Image *image, const struct firmprof_key *key, GErr
     if (!image_require_debug_info(image, error) || !table_block_read(image, &block, error))
         return false;
 
-    uint64_t sent = join_words(key->identity), expected = join_words(block.identity);
-    if (!(key->flags & FIRMPROF_KEY_PREPARED)) {
-        const Symbol *start = image_symbol(image, "firmprof_start");
-        expected = join_words((uint32_t[]){(uint32_t)block.address,
-                                           start ? (uint32_t)start->address | start->thumb : 0});
-    } else if (!block.prepared) {
+    bool prepared = key->flags & FIRMPROF_KEY_PREPARED;
+    uint64_t sent = join_words(key->identity), expected = decoder_identity(image, &block, prepared);
+    if (prepared && !block.prepared) {
         return fail(error,
                     "the device runs the prepared build %016" PRIx64 ", but %s is not prepared; "
                     "give the ELF that was flashed, or run 'firmprof prepare' on this one",

@@ -4,6 +4,7 @@
 #include <nuttx/irq.h>
 #include <nuttx/kthread.h>
 #include <nuttx/semaphore.h>
+#include <unistd.h>
 
 #include "../drain_pace.h"
 
@@ -64,6 +65,9 @@ FIRMPROF_INLINE void firmprof_set_affinity(uint32_t cores)
 {
     const cpu_set_t set = (cpu_set_t)cores;
     nxsched_set_affinity(0, sizeof set, &set);
+    /* With nothing else ready to run, NuttX moves the task only when it next wakes. */
+    if (!(cores >> firmprof_core_number() & 1))
+        usleep(1);
 }
 
 #define firmprof_stop_every_core() firmprof_visit_cores(0)

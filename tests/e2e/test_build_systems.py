@@ -42,8 +42,8 @@ def build_with_cmake(projects, *options, **settings):
 def assert_profiles(folder):
     elf = folder / "app.elf"
     execute(["timeout", 60, "qemu-system-arm", "-M", "mps2-an385", "-display", "none", "-monitor",
-             "none", "-serial", "none", "-no-reboot", "-semihosting", "-icount", "shift=5,sleep=off",
-             "-device", "loader,file=app.bin,addr=0"], cwd=folder)
+             "none", "-serial", "none", "-no-reboot", "-semihosting", "-icount",
+             "shift=5,sleep=off", "-device", "loader,file=app.bin,addr=0"], cwd=folder)
     taken, symbols = samples(record(folder / "firmprof.raw", elf)), Symbols(elf)
     assert all(sample["complete"] for sample in taken)
     assert_share(taken, lambda sample: "receive" in symbols.stack(sample["stack"])[1:], 0.75, 0.01)
@@ -86,8 +86,8 @@ def test_fetch_content_builds_the_program_for_the_build_machine(projects, tmp_pa
 
 
 def test_an_unknown_port_lists_the_known_ones(projects, installed):
-    errors = configure(projects, f"-DCMAKE_PREFIX_PATH={installed}", "-DTIMER=tim7", status=1).stderr
-    assert "no TIMER 'tim7'" in errors and "stm32" in errors
+    result = configure(projects, f"-DCMAKE_PREFIX_PATH={installed}", "-DTIMER=tim7", status=1)
+    assert "no TIMER 'tim7'" in result.stderr and "stm32" in result.stderr
 
 
 def test_a_cubemx_makefile(projects, installed):

@@ -13,17 +13,16 @@ typedef struct {
     char **command;
     char **roms;
     const char *output;
-    char *object; /* holds the sized block, once there is one */
+    bool wrote_image;
+    char *object;                 /* holds the sized block, once there is one */
+    GBytes *printed, *complaints; /* by the last link: only it gives the true memory use */
 } Link;
 
-/* The image that a compiler's or a linker's command line writes, or NULL if it writes none. */
-static const char *image_written_by(char **command)
+/* The file that a compiler's or a linker's command line writes, or NULL. */
+static const char *output_of(char **command)
 {
-    static const char *const other_jobs[] = {"-c", "-S", "-E", "-r", "-M", "-MM", "-shared", NULL};
     const char *output = NULL;
     for (char **word = command + 1; *word; word++) {
-        if (g_strv_contains(other_jobs, *word))
-            return NULL;
         if (g_str_has_prefix(*word, "--output="))
             output = *word + strlen("--output=");
         else if (g_str_equal(*word, "-o") && word[1])
@@ -34,8 +33,7 @@ static const char *image_written_by(char **command)
     return output;
 }
 
-/* The second link's messages replace the first's: only they give the true memory use. */
-static bool run_linker(const Link *link, GBytes **messages, GError **error)
+static bool run_linker(Link *link, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)link->command);
@@ -44,18 +42,16 @@ static bool run_linker(const Link *link, GBytes **messages, GError **error)
     g_auto(GStrv) words = g_strv_builder_end(builder);
 
     GSubprocessFlags flags = G_SUBPROCESS_FLAGS_INHERIT_FDS; /* for make's job server */
-    flags |= messages ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
-                      : G_SUBPROCESS_FLAGS_STDIN_INHERIT;
+    flags |= link->output ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
+                          : G_SUBPROCESS_FLAGS_STDIN_INHERIT;
     g_autoptr(GSubprocess) linker = g_subprocess_newv((const char *const *)words, flags, error);
-    if (messages) {
-        g_clear_pointer(&messages[0], g_bytes_unref);
-        g_clear_pointer(&messages[1], g_bytes_unref);
-    }
-    if (!linker || !g_subprocess_communicate(linker, NULL, NULL, messages,
-                                             messages ? messages + 1 : NULL, error))
+    g_bytes_unref(g_steal_pointer(&link->printed));
+    g_bytes_unref(g_steal_pointer(&link->complaints));
+    if (!linker ||
+        !g_subprocess_communicate(linker, NULL, NULL, &link->printed, &link->complaints, error))
         return false;
     if (g_subprocess_get_successful(linker))
-        return true;
+        return link->wrote_image = true;
     return fail(error, link->object ? "%s failed once the unwind table was added" : "%s failed",
                 words[0]);
 }
@@ -84,14 +80,16 @@ static bool write_block(Link *link, const Image *image, const TableBlock *block,
                                     (gssize)g_bytes_get_size(object), 0, 0666, error);
 }
 
-static bool link_and_prepare(Link *link, GBytes *messages[2], GError **error)
+static bool link_and_prepare(Link *link, GError **error)
 {
     g_autofree char *section = NULL;
     for (unsigned links = 1;; links++) {
-        if (!run_linker(link, messages, error))
+        if (!run_linker(link, error))
             return false;
-        g_autoptr(Image) image = image_open(link->output, error);
-        if (!image || !image_require_symbols(image, error))
+        g_autoptr(Image) image = image_open(link->output, NULL);
+        if (!image || image->relocatable)
+            return true; /* a recipe may compile or preprocess with the same program */
+        if (!image_require_symbols(image, error))
             return false;
         if (!image_symbol(image, FIRMPROF_TABLE_SYMBOL))
             return true; /* nothing in this build starts the profiler */
@@ -135,20 +133,18 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
         return EXIT_BAD_INPUT;
 
     Link link = {.command = words + (g_str_equal(words[0], "--") && words[1]), .roms = roms};
-    link.output = image_written_by(link.command);
+    link.output = output_of(link.command);
     if (!link.output)
-        return run_linker(&link, NULL, error) ? EXIT_OK : EXIT_BAD_INPUT;
+        return run_linker(&link, error) ? EXIT_OK : EXIT_BAD_INPUT;
 
-    GBytes *messages[2] = {NULL, NULL};
-    bool done = link_and_prepare(&link, messages, error);
-    bool linker_ran = messages[0] != NULL;
-    pass_on(messages[0], stdout);
-    pass_on(messages[1], stderr);
+    bool done = link_and_prepare(&link, error);
+    pass_on(link.printed, stdout);
+    pass_on(link.complaints, stderr);
     if (link.object)
         g_unlink(link.object);
     g_free(link.object);
     /* As a linker does, or the next build would take the unprepared image for up to date. */
-    if (!done && linker_ran && g_file_test(link.output, G_FILE_TEST_IS_REGULAR))
+    if (!done && link.wrote_image && g_file_test(link.output, G_FILE_TEST_IS_REGULAR))
         g_unlink(link.output);
     return done ? EXIT_OK : EXIT_BAD_INPUT;
 }

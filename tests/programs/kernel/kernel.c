@@ -53,7 +53,7 @@ StackType_t *kernel_switch(StackType_t *saved_sp)
         old->running = false;
     }
     switch_held_off = suspended;
-    if (!suspended) {
+    if (!suspended || !old) {
         unsigned best = MAX_TASKS;
         for (unsigned i = 0; i < task_count; i++)
             if (!tasks[i]->running && !tasks[i]->ticks_to_sleep &&

@@ -97,7 +97,7 @@ static const char *read_file(const SourceFiles *sources, const char *recorded, S
     g_autofree char *path = locate(sources, recorded);
     GStatBuf status;
     if (!path || g_stat(path, &status))
-        return "is not on this machine; --source-map OLD=NEW says where it is";
+        return "was not found; --source-map OLD=NEW says where it is";
     if (!S_ISREG(status.st_mode) || !has_source_name(path))
         return "is not a source file, so it was not read";
     if (status.st_size > MAX_MEGABYTES << 20)
@@ -118,7 +118,7 @@ const SourceFile *source_files_get(SourceFiles *sources, const char *path)
     if (!file) {
         file = g_new0(SourceFile, 1);
         const char *remark = read_file(sources, path, file);
-        file->remark = remark ? g_strdup_printf("%s %s.", path, remark) : NULL;
+        file->remark = remark ? g_strdup_printf("This file %s.", remark) : NULL;
         g_hash_table_insert(sources->files, g_strdup(path), file);
     }
     return file;

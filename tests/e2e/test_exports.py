@@ -3,8 +3,6 @@ import json
 import os
 import random
 import re
-import shutil
-import subprocess
 import tarfile
 from collections import Counter
 from xml.etree import ElementTree
@@ -12,13 +10,13 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
-from harness import FIRMPROF, firmprof, refusal, samples
+from harness import firmprof, refusal, samples
 from harness.fprof import FLAT, NO_RULE, STATES, Fprof
 from harness.program import execute
+from harness.speedscope import speedscope_archive
 
 SVG = "{http://www.w3.org/2000/svg}"
 FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
-SPEEDSCOPE = "1.25.0"
 NAMES = ["std::map<int, std::pair<A, B> >::operator[](int const&)", "main::{lambda(int)#1}",
          "</title><script>alert(1)</script>]]>", "\"quoted\" \\ %s%n 'é' &amp;", "(7) fn=x"]
 
@@ -175,11 +173,8 @@ def test_flamegraph_pl_reads_folded(tmp_path):
 
 
 def speedscope_schema():
-    folder = FIRMPROF.parent
-    archive = folder / f"speedscope-{SPEEDSCOPE}.tgz"
-    if not archive.exists() and shutil.which("npm"):
-        subprocess.run(["npm", "pack", "--silent", f"speedscope@{SPEEDSCOPE}"], cwd=folder)
-    if not archive.exists() and os.environ.get("CI") != "true":
+    archive = speedscope_archive()
+    if not archive and os.environ.get("CI") != "true":
         pytest.skip("speedscope's schema comes from npm")
     with tarfile.open(archive) as package:
         return json.load(package.extractfile("package/dist/release/file-format-schema.json"))

@@ -7,11 +7,12 @@ from selenium.webdriver.chrome.service import Service
 
 
 @contextmanager
-def chromium(width=1300, height=900):
+def chromium(width=1300, height=900, flags=()):
     """Gives a Selenium driver that reaches no network, and fails if a script threw."""
     options = webdriver.ChromeOptions()
     for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu",
-                 "--host-resolver-rules=MAP * ~NOTFOUND", f"--window-size={width},{height}"):
+                 "--host-resolver-rules=MAP * ~NOTFOUND", f"--window-size={width},{height}",
+                 *flags):
         options.add_argument(flag)
     with webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver"))) as driver:
         yield driver

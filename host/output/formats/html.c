@@ -27,6 +27,9 @@ static const char *const scripts[] = {
 #include "sums.js.inc"
     },
     (const char[]){
+#include "activity.js.inc"
+    },
+    (const char[]){
 #include "timeline_pane.js.inc"
     },
     (const char[]){

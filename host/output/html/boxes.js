@@ -64,9 +64,11 @@ function layOut(inverted, zoom, width) {
         if (sums.nodeSelf[id])
             members.push(id, id);
     const boxes = [{...makeBox(null, 0, sums.nodeTotal[0], members), width}];
+    let widened = boxes[0];
     for (const box of boxes) {
         const all = inverted ? callerBoxes(box) : calleeBoxes(box);
-        const only = boxes.length === box.depth + 1 && all.find(({fn}) => fn === zoom[box.depth]);
+        const only = box === widened && all.find(({fn}) => fn === zoom[box.depth]);
+        widened = only || widened;
         let x = box.x;
         for (const child of only ? [only] : all) {
             child.x = x;

@@ -75,7 +75,8 @@ function freshCanvas(id, width, height) {
  */
 function onKeys(element, actions) {
     element.addEventListener("keydown", (event) => {
-        const typing = event.target instanceof HTMLInputElement && event.key.length === 1;
+        const typing = /** @type {Element} */ (event.target).matches("input, select") &&
+                       event.key.length === 1;
         if (!actions[event.key] || typing || event.ctrlKey || event.metaKey || event.altKey)
             return;
         event.preventDefault();

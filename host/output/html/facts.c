@@ -122,6 +122,7 @@ char *html_facts(View *view, const char *title, const GArray *listings, const Pa
         json_pack("{sssssbsfsfsi}", "title", title, "origin",
                   facts->origin ? facts->origin : "profile", "timed", facts->timed, "duration",
                   (double)facts->duration, "slice", (double)packed->slice, "metric", view->metric);
+    json_object_set_new(all, "filtered", json_boolean(view->filtered));
     json_object_set_new(all, "noSamples", describe_lack(view_require_samples, view));
     json_object_set_new(all, "noStacks", describe_lack(view_require_stacks, view));
     json_object_set_new(all, "units", describe_units(view->profile));

@@ -34,6 +34,7 @@ function framePalette() {
 class FlamePane {
     constructor() {
         this.inverted = false;
+        this.pastTrunk = false;
         /** @type {number[]} */
         this.zoom = [];
         /** @type {number[]} the path of the box that the keys move from */
@@ -99,6 +100,7 @@ class FlamePane {
     /** @param {?Box} [box] */
     zoomTo(box) {
         this.zoom = box ? pathOf(box) : this.zoom;
+        this.pastTrunk = !box;
         this.moveTo(box);
     }
 
@@ -150,10 +152,26 @@ class FlamePane {
         }
     }
 
+    /**
+     * Scrolls to where the graph first forks, but no further than `box`.
+     * @param {Box} box
+     */
+    skipTrunk(box) {
+        const {body} = this, nearlyAll = 0.9 * body.clientWidth;
+        const last = box.depth ? box.depth * FRAME_HEIGHT : Infinity;
+        while (box.children.length && box.children[0].width > nearlyAll)
+            box = box.children[0];
+        const top = (box.depth - 1) * FRAME_HEIGHT;
+        body.scrollTop = Math.min(top > body.clientHeight / 3 ? top : 0, last);
+        this.pastTrunk = true;
+    }
+
     update() {
         this.boxes = layOut(this.inverted, this.zoom, this.body.clientWidth);
         const rows = this.boxes[this.boxes.length - 1].depth + 1;
         byId("flame-height").style.height = `${rows * FRAME_HEIGHT}px`;
+        if (!this.pastTrunk)
+            this.skipTrunk(this.boxOn(this.zoom));
         byId("unzoom").hidden = !this.zoom.length;
         this.draw();
         this.describe();

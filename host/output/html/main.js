@@ -43,6 +43,18 @@ function setTheme(dark) {
     change({});
 }
 
+/**
+ * Gives the flame graph or the source the other's room, or takes it back.
+ * @param {string} pane
+ */
+function enlarge(pane) {
+    const {dataset} = document.body;
+    dataset.large = dataset.large === pane ? "" : pane;
+    for (const button of document.querySelectorAll("[id^=enlarge]"))
+        button.ariaPressed = String(button.id === `enlarge-${dataset.large}`);
+    change({});
+}
+
 function undo() {
     if (search.value) {
         search.value = "";
@@ -95,6 +107,8 @@ function listen() {
     const focus = (/** @type {string} */ id) => () => byId(id) && byId(id).focus();
     search.oninput = () => change({found: search.value ? findFunctions(search.value) : null});
     byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme !== "dark");
+    for (const button of document.querySelectorAll("[id^=enlarge]"))
+        button.addEventListener("click", () => enlarge(button.id.split("-")[1]));
     byId("help").onclick = () => keys.showModal();
     keys.onkeydown = (event) => event.stopPropagation();
     window.onresize = () => change({});
@@ -106,6 +120,8 @@ function listen() {
         "4": focus("source"),
         "/": focus("search"),
         "?": () => keys.showModal(),
+        "f": () => flamePane && enlarge("flame"),
+        "s": () => enlarge("source"),
         "i": () => flamePane && flamePane.invert(),
         "t": () => byId("theme").click(),
         "z": () => timelinePane && timelinePane.zoom(),

@@ -18,9 +18,15 @@ typedef struct {
 } Step;
 #define FUNCTION_WITHOUT_LINE 0x80000000u
 
+typedef enum {
+    ACTIVITY_IDLE,
+    ACTIVITY_BUSY,
+    ACTIVITY_WAITING,
+} Activity;
+
 /* The contexts that a page does not tell apart. */
 typedef struct {
-    uint32_t step, owner, core, busy;
+    uint32_t step, owner, core, activity;
     Cost pending; /* in the slice that is being merged */
 } Kind;
 
@@ -65,10 +71,13 @@ static void classify(Tables *tables, Rows *owners)
     for (size_t i = 0; i < view->context_count; i++) {
         ContextId id = view->contexts[i];
         const Owner *owner = owners_add_thread(owners, view, id);
+        const Context *context = &profile_tally(view->profile, id)->context;
         Kind kind = {.step = add_steps(tables, view_frames(view, id)),
                      .owner = rows_find(owners, owner),
-                     .core = profile_tally(view->profile, id)->context.core,
-                     .busy = view_is_busy(view, id)};
+                     .core = context->core,
+                     .activity = context->state == STATE_WAITING ? ACTIVITY_WAITING
+                                 : view_is_busy(view, id)        ? ACTIVITY_BUSY
+                                                                 : ACTIVITY_IDLE};
         tables->kind_of[id] = rows_intern(&tables->kinds, &kind);
         progress_update(&progress, i);
     }
@@ -97,7 +106,7 @@ static void put_tables(GString *bytes, const Tables *tables)
     varint_append(bytes, tables->kinds.count);
     for (uint32_t id = 0; id < tables->kinds.count; id++) {
         const Kind *kind = rows_at(&tables->kinds, id);
-        put(bytes, (uint32_t[]){kind->step, kind->owner, kind->core, kind->busy}, 4);
+        put(bytes, (uint32_t[]){kind->step, kind->owner, kind->core, kind->activity}, 4);
     }
 }
 

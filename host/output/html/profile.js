@@ -8,6 +8,7 @@
  * @property {string} title
  * @property {string} origin
  * @property {boolean} timed
+ * @property {boolean} filtered
  * @property {number} duration
  * @property {number} slice
  * @property {number} metric
@@ -26,6 +27,8 @@ const facts = JSON.parse(byId("facts").textContent || "");
 
 // The fields of a cost, of which all but the last are metrics.
 const [TIME, SAMPLES, CYCLES, INSTRUCTIONS, EVENT, SQUARES, FIELDS] = [0, 1, 2, 3, 4, 5, 6];
+// What a kind of sample was doing, if not idle.
+const [BUSY, WAITING] = [1, 2];
 
 class Reader {
     /** @param {string} base64 */
@@ -57,7 +60,7 @@ class Reader {
         return {count, .../** @type {Record<Column, Uint32Array>} */ (named)};
     }
 
-    /** The moments that timeline.c packs. A sample covers the `span` before its `end`. */
+    /** The moments that timeline.c packs. */
     moments() {
         const [MARK, HAS_COUNT, HAS_COUNTERS, KIND_SHIFT] = [1, 4, 8, 4];
         const most = this.varint();
@@ -87,22 +90,35 @@ class Reader {
                 count[length++] = times;
             }
         }
-        const inTime = facts.units[TIME] === "nanoseconds" && !facts.slice;
-        const span = inTime ? weight : new Float64Array(length).fill(facts.slice || 1);
-        return {length, kind, end, span, weight, count, counters, marks, losses};
+        return {length, kind, end, weight, count, counters, marks, losses};
     }
 }
 
-const {nodes, steps, kinds, samples} =
-    ((reader) => ({
-         // The call tree by function. In it and in the steps, a parent comes before its children.
-         nodes: reader.table("parent", "fn", "child", "sibling"),
-         // The same stacks by source line.
-         steps: reader.table("parent", "line", "node"),
-         // All that tells one sample from another.
-         kinds: reader.table("step", "owner", "core", "busy"),
-         samples: reader.moments(),
-     }))(new Reader(byId("packed").textContent || ""));
+const packed = new Reader(byId("packed").textContent || "");
+/** The call tree by function. In it and in the steps, a parent comes before its children. */
+const nodes = packed.table("parent", "fn", "child", "sibling");
+/** The same stacks by source line. */
+const steps = packed.table("parent", "line", "node");
+/** All that tells one sample from another. */
+const kinds = packed.table("step", "owner", "core", "activity");
+const samples = packed.moments();
+
+/**
+ * The time that each sample stands for, before its end. Samples come at random intervals, so it
+ * reaches back to the last one on its core, unless some between them are missing.
+ */
+const spans = (() => {
+    const {length, kind, end, weight} = samples, inTime = facts.units[TIME] === "nanoseconds";
+    const all = new Float64Array(length).fill(facts.slice), latest = new Float64Array(256);
+    for (let i = 0; i < length && !facts.slice; i++) {
+        const core = kinds.core[kind[i]], gap = end[i] - latest[core];
+        const follows = !inTime || (gap > 0 && gap < 2 * weight[i] && !facts.filtered);
+        all[i] = follows ? Math.max(gap, 1) : weight[i];
+        if (kinds.activity[kind[i]] !== WAITING)
+            latest[core] = end[i];
+    }
+    return all;
+})();
 
 /** For each node, whether it is the outermost of its function, so that recursion counts once. */
 const outermost = (() => {

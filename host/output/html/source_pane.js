@@ -16,13 +16,14 @@ class SourcePane {
 
     /** @param {Listing} listing @param {Set<number>} costly */
     makeListing({path, remark, first, numbers, texts}, costly) {
-        const file = make("span", "gap", path.split(/[/\\]/).pop() || path);
+        const file = make("span", "gap", (!remark && path.split(/[/\\]/).pop()) || path);
         file.title = path;
         const titles = ["Self", facts.noStacks ? "" : "Total", "Line"].map(
             (title) => make("span", "number", title));
-        const part = make("div", "", make("div", "row head", ...titles, file));
+        const head = make("div", "head", make("div", "row", ...titles, file));
+        const part = make("div", "", head);
         if (remark)
-            part.append(make("p", "lack", remark));
+            head.append(make("p", "remark", remark));
         numbers.forEach((number, at) => {
             const row =
                 make("div", at && number > numbers[at - 1] + 1 && texts[at] ? "row skipped" : "row",
@@ -63,11 +64,10 @@ class SourcePane {
         const {chosen} = state, whole = sums.all[state.metric];
         byId("function-name").textContent = byId("function-name").title =
             chosen ? facts.functions[chosen].name : "No function";
-        byId("function-words").textContent = [
+        byId("function-words").textContent = listWords(
             !facts.noSamples && `self ${shareWords(ratio(selfOf(chosen), whole))}`,
             !facts.noStacks && `total ${shareWords(ratio(sums.total[chosen], whole))}`,
-            callCounts[chosen] && `${countWords(callCounts[chosen])} calls in the whole run`,
-        ].filter(Boolean).join(" · ");
+            callCounts[chosen] && `${countWords(callCounts[chosen])} calls in the whole run`);
     }
 
     update() {

@@ -21,6 +21,7 @@ const sums = {
     kinds: new Float64Array(kinds.count * FIELDS),  // in the range, whatever the lane
     self: new Float64Array(facts.functions.length * FIELDS),
     // These hold the chosen metric alone.
+    mostSelf: 0,
     total: new Float64Array(facts.functions.length),
     stepSelf: new Float64Array(steps.count),
     nodeSelf: new Float64Array(nodes.count),
@@ -29,15 +30,15 @@ const sums = {
 
 /** A sample that the range cuts counts for the part inside. */
 function sumKinds() {
-    const {length, kind, end, span, weight, count, counters} = samples;
+    const {length, kind, end, weight, count, counters} = samples;
     const {start: from, end: to} = state.range || {start: -Infinity, end: Infinity};
     const costs = sums.kinds.fill(0);
     for (let i = 0; i < length; i++) {
-        const start = end[i] - span[i];
+        const start = end[i] - spans[i];
         if (end[i] <= from || start >= to)
             continue;
         const cut = start < from || end[i] > to;
-        const part = cut ? (Math.min(end[i], to) - Math.max(start, from)) / span[i] : 1;
+        const part = cut ? (Math.min(end[i], to) - Math.max(start, from)) / spans[i] : 1;
         const at = kind[i] * FIELDS;
         costs[at + TIME] += part * weight[i];
         costs[at + SAMPLES] += part * count[i];
@@ -63,6 +64,7 @@ function sumUp() {
         stepSelf[step] += sums.kinds[kind * FIELDS + metric];
         nodeSelf[node] += sums.kinds[kind * FIELDS + metric];
     }
+    sums.mostSelf = total.reduce((most, _, id) => Math.max(most, selfOf(id)), 0);
     nodeTotal.set(nodeSelf);
     for (let id = nodes.count - 1; id > 0; id--) {
         nodeTotal[nodes.parent[id]] += nodeTotal[id];

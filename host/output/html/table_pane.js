@@ -27,7 +27,9 @@ function numberColumn(title, hint, classes, key, words) {
  */
 function shareColumn(title, hint, key) {
     const classes = `number ${title.toLowerCase()}`;
-    return {title, hint, classes, key, cell: (id) => showShare(make("span", classes), key(id))};
+    const cell = (/** @type {number} */ id) =>
+        showShare(make("span", classes), key(id), title === "Self" ? sums.mostSelf : undefined);
+    return {title, hint, classes, key, cell};
 }
 
 function makeColumns() {
@@ -140,7 +142,7 @@ class TablePane {
         row.ariaSelected = String(id === state.chosen);
         for (const cell of row.children)
             cell.setAttribute("role", "gridcell");
-        row.onpointerdown = () => change({chosen: id});
+        row.onclick = () => change({chosen: id});
         return row;
     }
 

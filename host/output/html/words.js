@@ -51,6 +51,14 @@ function metricTitle(metric) {
     return unit === "nanoseconds" ? "Time" : unit.charAt(0).toUpperCase() + unit.slice(1);
 }
 
+/**
+ * Joins the parts that there are.
+ * @param {...(string | number | boolean | null)} parts
+ */
+function listWords(...parts) {
+    return parts.filter(Boolean).join(" · ");
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 function clamp(value, low, high) {
     return Math.max(low, Math.min(value, high));

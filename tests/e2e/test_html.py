@@ -216,11 +216,13 @@ def test_the_table_agrees_with_the_terminal(page):
 
 def test_a_long_run_is_summed_in_slices(page):
     profile = Fprof()
-    for step in range(30_000):
-        profile.add("main early" if step < 10_000 else "main late", 100, MILLISECOND)
+    for stack, count in ("main early", 700_000), ("main late", 1_400_000):
+        start = len(profile.moments)
+        profile.add(stack)
+        profile.moments += profile.moments[start:] * (count - 1)
     profile.lose(5)
     page.open(profile)
-    assert page.functions()["early"][2] == "10.00 s"
+    assert page.functions()["early"][2] == "700.0 s"
     assert "slices" in page.text("#range-words") and "5 lost" in page.text("#range-words")
     page.drag(0.1, 0.3)
     assert set(page.functions()) == {"main", "early"}

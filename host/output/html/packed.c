@@ -5,9 +5,9 @@
 #include "output/owners.h"
 #include "profile/tree.h"
 
-/* Past this many samples, a page holds sums over slices of time, so that it still opens. */
-#define MAX_SAMPLES 2000000
-#define FEWEST_SLICES 50
+/* To keep within this many, a page holds sums over slices of time, as fine as will fit. */
+#define MAX_MOMENTS 2000000
+#define FEWEST_SLICES 100
 #define MOST_SLICES 20000
 
 /* A stack by line: its innermost frame, and the step of its callers. */
@@ -134,15 +134,16 @@ static void end_slice(Moments *moments, Rows *kinds, uint64_t time)
     g_array_set_size(moments->waiting, 0);
 }
 
-/* In the timeline's own encoding, with kinds in place of contexts. */
-static void put_moments(GString *bytes, Tables *tables, uint64_t slice)
+/* In the timeline's own encoding, with kinds in place of contexts. Puts nothing if there would be
+ * more than `most`. */
+static bool put_moments(GString *bytes, Tables *tables, uint64_t slice, uint64_t most)
 {
     const View *view = tables->view;
     const Facts *facts = &view->profile->facts;
     Moments moments = {{g_string_new(NULL), 0}, 0, g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     uint64_t slice_end = slice;
     TimelineReader reader = timeline_read(&view->profile->timeline);
-    for (Moment moment; timeline_next(&reader, &moment);) {
+    for (Moment moment; moments.count <= most && timeline_next(&reader, &moment);) {
         bool sample = moment.kind == MOMENT_SAMPLE;
         if (sample && !view_selects(view, moment.context))
             continue;
@@ -163,10 +164,14 @@ static void put_moments(GString *bytes, Tables *tables, uint64_t slice)
     }
     end_slice(&moments, &tables->kinds, slice_end);
 
-    varint_append(bytes, moments.count);
-    g_string_append_len(bytes, moments.timeline.bytes->str, (gssize)moments.timeline.bytes->len);
+    if (moments.count <= most) {
+        varint_append(bytes, moments.count);
+        g_string_append_len(bytes, moments.timeline.bytes->str,
+                            (gssize)moments.timeline.bytes->len);
+    }
     g_string_free(moments.timeline.bytes, TRUE);
     g_array_unref(moments.waiting);
+    return moments.count <= most;
 }
 
 Packed packed_new(View *view, const GArray *listings)
@@ -182,12 +187,12 @@ Packed packed_new(View *view, const GArray *listings)
                      kind_of};
     Packed packed = {g_string_new(NULL), owners_new(), 0};
     classify(&tables, &packed.owners);
-    if (profile->facts.timed && view->total.count > MAX_SAMPLES) {
-        uint64_t slices = CLAMP(MAX_SAMPLES / tables.kinds.count, FEWEST_SLICES, MOST_SLICES);
-        packed.slice = profile->facts.duration / slices + 1;
-    }
     put_tables(packed.bytes, &tables);
-    put_moments(packed.bytes, &tables, packed.slice);
+    uint64_t slices = MOST_SLICES, most = profile->facts.timed ? MAX_MOMENTS : UINT64_MAX;
+    for (; !put_moments(packed.bytes, &tables, packed.slice, most); slices /= 4) {
+        packed.slice = profile->facts.duration / slices + 1;
+        most = slices > FEWEST_SLICES ? most : UINT64_MAX;
+    }
     rows_clear(&tables.lines);
     rows_clear(&tables.steps);
     rows_clear(&tables.kinds);

@@ -2,8 +2,10 @@
  * ports are inlined into the sampler. The linker's --gc-sections drops what is not used. */
 
 #include "core/control.c"
+#include "core/counter_slots.c"
 #include "core/drain.c"
 #include "core/encoder.c"
+#include "core/events.c"
 #include "core/packet.c"
 #include "core/sampler.c"
 #include "core/schedule.c"

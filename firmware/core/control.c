@@ -41,6 +41,8 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
 {
     if (core->running || core->listener)
         return FIRMPROF_ERROR_RUNNING;
+    if (!listener && !firmprof_sample_counters_known())
+        return FIRMPROF_ERROR_EVENT;
     uint32_t hz = firmprof_os_attach_timer() ? firmprof_timer_start(rate) : 0;
     if (!hz)
         return FIRMPROF_ERROR_TIMER;
@@ -59,9 +61,10 @@ FIRMPROF_INLINE int firmprof_begin_run(struct firmprof_core *core, uint32_t rate
     firmprof_tasks_begin(core);
     core->listener = listener;
     core->running = !listener;
-    if (core->running)
+    if (core->running) {
+        firmprof_sample_counters_start(core);
         firmprof_drain_with_key(core, FIRMPROF_KEY_STARTED);
-    firmprof_sample_counters_start(core);
+    }
     firmprof_schedule_next(core);
     return FIRMPROF_OK;
 }
@@ -92,6 +95,7 @@ FIRMPROF_FUNCTION FIRMPROF_COLD static int firmprof_stop_core(void)
     bool was_running = core->running;
     if (was_running) {
         firmprof_timer_stop();
+        firmprof_sample_counters_stop();
         core->running = false;
         core->listener = NULL;
         firmprof_drain_with_key(core, FIRMPROF_KEY_STOPPED);

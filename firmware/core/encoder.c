@@ -6,7 +6,7 @@
 /* The most that a sample takes if it pushes so many frames. */
 #define FIRMPROF_SAMPLE_BYTES(pushed)                                                              \
     (1 + ((pushed) + 1) * FIRMPROF_ADDRESS_MAX_BYTES +                                             \
-     FIRMPROF_COUNTERS_A_SAMPLE * FIRMPROF_VARINT_MAX_BYTES)
+     FIRMPROF_COUNTERS_A_SAMPLE * FIRMPROF_COUNT_BYTES)
 
 /* The most that a FRAMES record takes besides its addresses. */
 #define FIRMPROF_FRAMES_BYTES 4
@@ -134,6 +134,7 @@ FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)
                         : firmprof_encode_preamble(core);
         if (FIRMPROF_UNLIKELY(ahead < 0)) {
             core->key.lost++;
+            firmprof_sample_counters_skip(core);
             encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;
             encoder->until_key = 0;
             break;

@@ -1,5 +1,6 @@
 #include "packet.h"
 
+#include "encoder.h"
 #include "tasks.h"
 
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word)
@@ -48,7 +49,7 @@ FIRMPROF_INLINE uint8_t *firmprof_put_key(struct firmprof_core *core, uint8_t *a
     core->encoder.news &= ~(uint32_t)FIRMPROF_NEWS_CLOCK;
     core->schedule.skipped = 0;
     core->encoder.until_key = FIRMPROF_KEY_INTERVAL;
-    return at;
+    return firmprof_sample_counters_describe(core, at);
 }
 
 FIRMPROF_IN_SAMPLER static bool firmprof_packet_open(struct firmprof_core *core)

@@ -52,6 +52,7 @@ void firmprof_timer_interrupt(void);
 #endif
 
 #include "firmprof_calls.h"
+#include "firmprof_counters.h"
 #include "firmprof_link.h"
 
 #endif

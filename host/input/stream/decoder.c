@@ -104,9 +104,9 @@ static void read_sample(Decoder *decoder, Core *core, Cursor *payload, unsigned 
     Run *run = &core->run;
     read_callers(decoder, core, payload, (uint64_t)core->callers->depth - (first >> 4), first & 15);
     uint32_t pc = read_unit(core, payload, cursor_byte(payload));
-    uint64_t counters[FIRMPROF_MAX_SAMPLE_COUNTERS] = {0};
-    for (unsigned i = 0; i < run->key.flags >> FIRMPROF_KEY_COUNTERS_SHIFT; i++)
-        counters[i] = cursor_varint(payload);
+    Moment sample = {0};
+    if (run->key.flags >> FIRMPROF_KEY_COUNTERS_SHIFT)
+        counters_read(&run->counters, &run->key, payload, &sample);
     if (payload->overrun || !core->in_step) {
         core->undecoded++;
         return;
@@ -116,14 +116,10 @@ static void read_sample(Decoder *decoder, Core *core, Cursor *payload, unsigned 
     uint32_t offset = firmprof_cell_offset((uint32_t)start, run->cell_ticks, run->key.seed);
     run->cell_start += (uint64_t)run->cell_ticks * MAX(core->cells, 1);
     uint64_t end = run_time(run, run->cell_start);
-    profile_add_moment(decoder->profile, &(Moment){
-                                             .context = context_of(decoder, core, pc),
-                                             .time = run_time(run, start + offset + core->late),
-                                             .weight = end - run_time(run, start),
-                                             .cycles = counters[0],
-                                             .instructions = counters[1],
-                                             .event = counters[2],
-                                         });
+    sample.context = context_of(decoder, core, pc);
+    sample.time = run_time(run, start + offset + core->late);
+    sample.weight = end - run_time(run, start);
+    profile_add_moment(decoder->profile, &sample);
     Facts *facts = &decoder->profile->facts;
     facts->duration = MAX(facts->duration, end);
     facts->taken++;
@@ -220,7 +216,7 @@ bool decoder_stopped(const Decoder *decoder)
     for (const Core *core = decoder->cores; core != decoder->cores + FIRMPROF_MAX_CORES; core++) {
         if (core->run.seen && !(core->run.key.flags & FIRMPROF_KEY_STOPPED))
             return false;
-        seen |= core->run.seen;
+        seen |= core->run.key.rate != 0; /* more may follow a run that only brings a result */
     }
     return seen;
 }

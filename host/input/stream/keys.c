@@ -54,7 +54,8 @@ static bool check_build(Decoder *decoder, const struct firmprof_key *key, GError
     facts->identity = identity;
     facts->unprepared = !(key->flags & FIRMPROF_KEY_PREPARED);
     facts->timed = true;
-    facts->rate = key->rate;
+    if (key->rate) /* a run without one only brings results */
+        facts->rate = key->rate;
     decoder->frames.cpu = (enum firmprof_cpu)key->cpu;
     return true;
 }

@@ -69,6 +69,9 @@ void note_decode(Decoder *decoder, Core *core, unsigned kind, Cursor note)
     case FIRMPROF_NOTE_CALLS:
         calls_decode(&decoder->frames, &core->run.calls, note);
         break;
+    case FIRMPROF_NOTE_COUNTERS:
+        counters_decode(&decoder->frames, &core->run.counters, &core->run.key, core->number, note);
+        break;
     default: /* from a later version */
         break;
     }

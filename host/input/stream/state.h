@@ -3,6 +3,7 @@
 
 #include "common/stream.h"
 #include "input/stream/calls.h"
+#include "input/stream/counters.h"
 #include "input/stream/decoder.h"
 #include "input/stream/frames.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t next_mark;
     bool marked;
     CallCounts calls;
+    SampleCounters counters;
 } Run;
 
 /* A mirror of one core's encoder. */

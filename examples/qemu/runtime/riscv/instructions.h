@@ -1,0 +1,20 @@
+/* QEMU's minstret counts nanoseconds. Two reads in a row show how many an instruction takes. */
+#ifndef BOARD_RISCV_INSTRUCTIONS_H
+#define BOARD_RISCV_INSTRUCTIONS_H
+
+#include <stdint.h>
+
+static inline __attribute__((always_inline, no_instrument_function)) uint64_t
+board_instructions(void)
+{
+    uint32_t high, low, next, again;
+    do
+        __asm__ volatile("csrr %0, minstreth\n\tcsrr %1, minstret\n\t"
+                         "csrr %2, minstret\n\tcsrr %3, minstreth"
+                         : "=r"(high), "=r"(low), "=r"(next), "=r"(again));
+    while (high != again);
+    uint32_t step = next - low;
+    return (uint64_t)(high / step) << 32 | (high * (-step / step + 1) + low / step);
+}
+
+#endif

@@ -135,7 +135,7 @@ static void execute(Step *step)
     }
     uint32_t half = step->word & 0xFFFF;
     bool in_it_block = step->it;
-    step->it = step->it & 7 ? (uint8_t)((step->it & 0xE0) | (step->it << 1 & 0x1F)) : 0;
+    step->it = (uint8_t)(step->it & 7 ? (step->it & 0xE0) | (step->it << 1 & 0x1F) : 0);
     step->size = half < 0xE800 ? 2 : 4;
     if (step->size == 4) {
         thumb32_execute(step, half << 16 | step->word >> 16);

@@ -26,4 +26,21 @@ load_board() {
     # shellcheck source=/dev/null
     . "$file"
     [[ -v clang_flags ]] || clang_flags=("${cpu_flags[@]}" -fshort-enums)
+    board_includes=(-I"$root/firmware/include" -I"$here" -I"$root/firmware/compat/include"
+        -I"$runtime" -I"$runtime/$runtime_folder")
+}
+
+# Sets `gcc` to the board's compiler with the C library $1.
+choose_gcc() {
+    gcc=("$target-gcc" "${cpu_flags[@]}")
+    [[ $1 == newlib ]] || gcc+=(--specs="$picolibc_specs")
+}
+
+# Sets `borrowed_headers` to the flags that give Clang that compiler's library for the language $1.
+borrow_headers() {
+    local folder
+    borrowed_headers=(-nostdlibinc)
+    while read -r folder; do
+        [[ $folder =~ /lib/gcc/[^/]*/[^/]*/include(-fixed)?$ ]] || borrowed_headers+=(-isystem "$folder")
+    done < <("${gcc[@]}" -x "$1" -E -v /dev/null 2>&1 | sed -n '/^#include <\.\.\.>/,/^End/s/^ //p')
 }

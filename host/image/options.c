@@ -2,9 +2,10 @@
 
 #include <dwarf.h>
 
+#include "base/error.h"
 #include "image/handles.h"
 
-bool image_lost_its_mcount(const Image *image)
+static bool lost_its_mcount(const Image *image)
 {
     if (image_symbol(image, "__gnu_mcount_nc") || image_symbol(image, "_mcount"))
         return false;
@@ -20,4 +21,10 @@ bool image_lost_its_mcount(const Image *image)
             return true;
     }
     return false;
+}
+
+void image_warn_of_lost_mcount(const Image *image)
+{
+    if (lost_its_mcount(image))
+        warn_user("no calls will be counted: with -flto, -pg needs -fprofile in the link command");
 }

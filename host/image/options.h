@@ -3,6 +3,6 @@
 
 #include "image/image.h"
 
-/* Whether code was compiled with -pg and -flto and yet calls no mcount: GCC leaves those calls to
+/* Warns if code was compiled with -pg and -flto and yet calls no mcount: GCC leaves those calls to
  * the link step, which makes them only if it is told to again. */
-bool image_lost_its_mcount(const Image *image);
+void image_warn_of_lost_mcount(const Image *image);

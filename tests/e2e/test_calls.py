@@ -220,4 +220,4 @@ def test_an_image_without_instrumented_code_has_none_of_the_counter(tmp_path):
 def test_an_mcount_that_cannot_work_is_a_link_error_with_the_remedy(tmp_path, board, remedy):
     command = [SCRIPTS / "build", board, tmp_path / "a.elf", "-Wp,-pg",
                program.PROGRAMS / "calls/loop.c"]
-    assert remedy in program.execute(command, 1, {"FIRMPROF_COMPILER": "clang"}).stderr
+    assert remedy in program.execute(command, 2, {"FIRMPROF_COMPILER": "clang"}).stderr

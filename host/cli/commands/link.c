@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "image/object.h"
+#include "image/options.h"
 #include "table/table.h"
 
 /* A larger block moves code, which can change the table; one more link nearly always settles it. */
@@ -100,8 +101,10 @@ static bool link_and_prepare(Link *link, GError **error)
         g_autoptr(Table) table = table_build_with_roms(image, link->roms, error);
         if (!table)
             return false;
-        if (links == 1)
+        if (links == 1) {
+            image_warn_of_lost_mcount(image);
             section = section_asked_for(image, &block);
+        }
         if (!section || links == MAX_LINKS || table->packed->used_bytes <= block.capacity)
             return table_write(image, &block, table, error);
         if (!write_block(link, image, &block, section, table_bytes_to_reserve(table), error))

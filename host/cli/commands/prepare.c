@@ -21,8 +21,8 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
         (!size_only && !table_block_read(image, &block, error)))
         return EXIT_BAD_INPUT;
 
-    if (!size_only && image_lost_its_mcount(image))
-        warn_user("no calls will be counted: with -flto, -pg needs -fprofile in the link command");
+    if (!size_only)
+        image_warn_of_lost_mcount(image);
 
     g_autoptr(Patch) patch = size_only ? NULL : patch_begin(image);
     g_autoptr(Table) table = table_build_with_roms(image, paths + 1, error);

@@ -1,6 +1,5 @@
 """Each export, read back by the program that it is for."""
 import json
-import os
 import random
 import re
 import tarfile
@@ -12,6 +11,7 @@ import pytest
 
 from harness import firmprof, refusal, samples
 from harness.fprof import FLAT, NO_RULE, STATES, Fprof
+from harness.needs import need
 from harness.program import execute
 from harness.speedscope import speedscope_archive
 
@@ -173,9 +173,7 @@ def test_flamegraph_pl_reads_folded(tmp_path):
 
 
 def speedscope_schema():
-    archive = speedscope_archive()
-    if not archive and os.environ.get("CI") != "true":
-        pytest.skip("speedscope's schema comes from npm")
+    archive = need(speedscope_archive(), "speedscope's schema comes from npm")
     with tarfile.open(archive) as package:
         return json.load(package.extractfile("package/dist/release/file-format-schema.json"))
 

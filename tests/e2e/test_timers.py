@@ -1,5 +1,4 @@
 """Every ready-made timer gives known shares of a known time, and never takes one that is in use."""
-import os
 import re
 import shutil
 import subprocess
@@ -7,6 +6,7 @@ import subprocess
 import pytest
 
 from harness import FIRMPROF, PROGRAMS, ROOT, Run, build, profile, run, share
+from harness.needs import need
 from harness.program import execute
 
 RP2040JS = "1.4.3"
@@ -72,8 +72,7 @@ def packages():
     if not (folder / "node_modules").exists() and shutil.which("npm"):
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder,
                         f"rp2040js@{RP2040JS}"])
-    if not (folder / "node_modules").exists() and os.environ.get("CI") != "true":
-        pytest.skip("the RP2040 emulator comes from npm")
+    need((folder / "node_modules").exists(), "the RP2040 emulator comes from npm")
     return folder
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Optional
 
 from . import grading, program, reference
+from .needs import installed
 from .program import PROGRAMS, ROOT
 from .symbols import Symbols
 
@@ -14,6 +15,7 @@ BOARDS = [*ARM_BOARDS, "rv32", "xtensa", "xtensa-call0"]
 # One board for each CPU port.
 FAMILY_BOARDS = ["cortex-m0", "cortex-m3", "cortex-a7", "rv32", "xtensa", "xtensa-call0"]
 
+RARE_COMPILERS = {"rv32": "riscv64-unknown-elf-gcc", "xtensa": "xtensa-lx106-elf-gcc"}
 SCRIPTS = ROOT / "examples" / "qemu"
 
 
@@ -23,6 +25,9 @@ def build(board, elf, *arguments, compiler=None, libc=None, env=None, status=0):
     words = [word if str(word).startswith("-") else PROGRAMS / word for word in arguments]
     chosen = {"FIRMPROF_COMPILER": compiler, "FIRMPROF_LIBC": libc}
     env = {name: value for name, value in chosen.items() if value} | (env or {})
+    for family, tool in RARE_COMPILERS.items():
+        if str(board).startswith(family):
+            installed([tool])
     program.execute([SCRIPTS / "build", board, elf, *words], status, env, cwd=ROOT)
     return Path(elf)
 

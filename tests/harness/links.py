@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 from .boards import SCRIPTS
+from .needs import installed
 from .program import FIRMPROF
 
 
@@ -52,7 +53,7 @@ def free_port():
 def started(*command, env=None, **options):
     """A process that is killed on the way out, if it is still running."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    with subprocess.Popen([str(word) for word in command], env={**os.environ, **(env or {})},
+    with subprocess.Popen(installed(command), env={**os.environ, **(env or {})},
                           **options) as process:
         try:
             yield process

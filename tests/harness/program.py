@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from .needs import installed
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "tests" / "programs"
 FIRMPROF = Path(os.environ.get("FIRMPROF", ROOT / "build" / "firmprof")).resolve()
@@ -11,7 +13,7 @@ FIRMPROF = Path(os.environ.get("FIRMPROF", ROOT / "build" / "firmprof")).resolve
 
 def execute(command, status=0, env=None, timeout=600, text=True, **options):
     """Runs a command to its end. It must exit with `status`, unless that is None."""
-    command = [str(word) for word in command]
+    command = installed(command)
     result = subprocess.run(
         command, capture_output=True, timeout=timeout, errors="replace" if text else None,
         env={**os.environ, "FIRMPROF": str(FIRMPROF), **(env or {})}, **options)

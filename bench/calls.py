@@ -41,9 +41,9 @@ def in_library(result: Run) -> int:
 
 def miscounted(result: Run, flag: str) -> int:
     """Inlined functions make no call for the emulator to see, so there the sum is compared."""
-    counted = by_name(exported_calls(result.fprof), result.symbols)
+    counted: dict[object, int] = by_name(exported_calls(result.fprof), result.symbols)
     if flag != "-pg":
-        return abs(sum(counted.values()) - sum(hook_calls(result).values()))
+        return abs(sum(counted.values()) - int(sum(hook_calls(result).values())))
     true = by_name(true_calls(result), result.symbols)
     return int(sum(((counted - true) + (true - counted)).values()))
 

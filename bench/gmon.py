@@ -18,7 +18,7 @@ def write_profile(path: Path, elf: Path, arc_count: int) -> None:
     """Calls go one way, so that gprof has no cycles to work out. One bin in 20 has samples."""
     chance = random.Random(1)
     code = [(start, size) for _, start, size in functions(elf) if size >= 16]
-    arcs = set()
+    arcs: set[tuple[int, int]] = set()
     while len(arcs) < arc_count:
         (caller, size), (callee, _) = sorted(chance.sample(code, 2))
         arcs.add((caller + chance.randrange(4, size, 2), callee + 6))
@@ -35,7 +35,8 @@ def compare(title: str, elf: Path, arc_count: int) -> None:
     runs = 1 if arc_count > TARGET_ARCS else 5
     peer, peer_memory = cost(["arm-none-eabi-gprof", "-b", elf, path], runs=runs)
     print(f"{arc_count:,} arcs, {title}\n  {'gprof':24}{peer:7.3f} s {peer_memory:6.1f} MB")
-    for options in ([], ["--limit=0"]):
+    variants: list[list[str]] = [[], ["--limit=0"]]
+    for options in variants:
         seconds, memory = cost([FIRMPROF, "report", path, "--elf", elf, *options], runs=runs)
         print(f"  {' '.join(['report', *options]):24}{seconds:7.3f} s {memory:6.1f} MB   "
               f"{peer / seconds:.1f} times as fast" +

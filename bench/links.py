@@ -35,7 +35,7 @@ def per_second(listed: list[Sample], counted: Callable[[Sample], bool]) -> float
 def throughput(folder: Path) -> Run:
     for name, target in [("TEXT", ""), ("BINARY", ">= 850, none lost")]:
         result = duktape(folder, name, *transport(name), "-DWORKLOAD_ROUNDS=20")
-        rate = per_second(result.samples, lambda sample: sample["complete"])
+        rate = per_second(result.samples, lambda sample: bool(sample["complete"]))
         show(f"Full stacks a second at 115,200 baud, {name.lower()}",
              f"{rate:.0f}, {info(result.fprof)['lost']} lost", target)
     return result
@@ -108,7 +108,9 @@ def long_run(folder: Path) -> None:
     count, long = info(result.fprof)["samples"], folder / "long.raw"
     long.write_bytes(result.capture.read_bytes() * 10)
     for path, size in [(result.capture, count), (long, 10 * count)]:
-        for name, arguments in [("record", ["-o", folder / "out.fprof", "--from"]), ("report", [])]:
+        commands: dict[str, list[object]] = {
+            "record": ["-o", folder / "out.fprof", "--from"], "report": []}
+        for name, arguments in commands.items():
             seconds, megabytes = cost(FIRMPROF, name, "--elf", result.elf, *arguments, path)
             show(f"{name}, {size:,} samples: CPU, memory", f"{seconds:.2f} s, {megabytes:.0f} MB",
                  "memory flat")

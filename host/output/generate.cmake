@@ -21,3 +21,5 @@ add_custom_command(
     VERBATIM)
 target_sources(firmprof_host PRIVATE "${generated}/pprof.pb-c.c")
 target_link_libraries(firmprof_host PUBLIC PkgConfig::PROTOBUF_C)
+add_custom_target(generated_sources DEPENDS "${generated}/pprof.pb-c.h")
+add_dependencies(firmprof_host generated_sources)

@@ -20,7 +20,7 @@
 #define BYTE_COST 10000000u
 #define BUFFER_CREDIT (96ull * BYTE_COST + (uint64_t)FIRMPROF_BOARD_BAUD * FIRMPROF_BOARD_POLL_US)
 
-__attribute__((weak)) void firmprof_freeze(void);
+#pragma weak firmprof_freeze
 
 static size_t board_link_write(void *context, const void *bytes, size_t size)
 {

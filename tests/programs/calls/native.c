@@ -28,7 +28,7 @@ PLAIN void firmprof_platform_unmask(uint32_t was_masked)
         block_alarm(SIG_UNBLOCK);
 }
 
-static size_t write_out(void *context, const uint8_t *bytes, size_t size)
+static size_t write_out(void *context, const void *bytes, size_t size)
 {
     (void)context;
     return (size_t)write(STDOUT_FILENO, bytes, size);

@@ -1,9 +1,9 @@
 /* The scheduler on Armv7-M and Armv8-M Mainline, without an FPU. */
 #include <string.h>
 
-#include "cpu.h"
+#include <runtime.h>
 
-#define REGISTER(address) (*(volatile uint32_t *)(address))
+#include "cpu.h"
 
 /* r4 to r11, then what the CPU stacks. */
 enum {

@@ -1,6 +1,7 @@
 /* The scheduler on RV32. Like FreeRTOS's port, it has mtvec and the machine timer to itself, and
  * writes each tick's deadline through a pointer. */
 #include <board.h>
+#include <runtime.h>
 #include <string.h>
 
 #include "cpu.h"
@@ -37,7 +38,6 @@ StackType_t *kernel_trap(StackType_t *context, int32_t cause)
     } else if (cause == environment_call) {
         context[PC] += 4;
     } else {
-        void board_crash(void);
         board_crash();
     }
     return kernel_switch(context);

@@ -55,7 +55,7 @@ void board_compare_update(void)
     uint32_t enabled;
     __asm__ volatile("rsr %0, intenable" : "=r"(enabled));
     enabled &= ~BOARD_TIMER0_BIT;
-    enabled |= board_sampler.enabled | board_alarm.enabled ? BOARD_TIMER0_BIT : 0;
+    enabled |= board_sampler.enabled || board_alarm.enabled ? BOARD_TIMER0_BIT : 0;
     __asm__ volatile("wsr %0, intenable" ::"r"(enabled) : "memory");
 }
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
+#include <unistd.h>
 
 #define CONFIG_FIRMPROF 1
 #ifndef CONFIG_BUILD_PROTECTED
@@ -61,7 +62,6 @@ int nxsched_get_affinity(int pid, size_t size, cpu_set_t *cores);
 int nxsched_set_affinity(int pid, size_t size, const cpu_set_t *cores);
 int kthread_create(const char *name, int priority, int stack, int (*entry)(int, char **),
                    char *const arguments[]);
-int usleep(useconds_t microseconds);
 #define up_clean_dcache(start, end) ((void)0)
 
 typedef int (*xcpt_t)(int irq, void *context, void *argument);

@@ -173,7 +173,7 @@ double floor(double x) { return trunc(x) > x ? trunc(x) - 1 : trunc(x); }
 double ceil(double x) { return -floor(-x); }
 double round(double x) { return trunc(x + copysign(0x1.fffffffffffffp-2, x)); }
 long lround(double x) { return (long)round(x); }
-long lroundf(float x) { return (long)round(x); }
+long lroundf(float x) { return (long)round((double)x); }
 double modf(double x, double *whole) { *whole = trunc(x); return x - *whole; }
 double fmin(double x, double y) { return x < y || y != y ? x : y; }
 double fmax(double x, double y) { return x > y || y != y ? x : y; }
@@ -189,10 +189,10 @@ double sinh(double x) { return (exp(x) - exp(-x)) / 2; }
 double cosh(double x) { return (exp(x) + exp(-x)) / 2; }
 double tanh(double x) { return 1 - 2 / (exp(2 * x) + 1); }
 float ldexpf(float x, int exponent) { return (float)ldexp(x, exponent); }
-float frexpf(float x, int *exponent) { return (float)frexp(x, exponent); }
+float frexpf(float x, int *exponent) { return (float)frexp((double)x, exponent); }
 
-#define UNARY(name) float (name##f)(float x) { return (float)(name)(x); }
-#define BINARY(name) float name##f(float x, float y) { return (float)name(x, y); }
+#define UNARY(name) float (name##f)(float x) { return (float)(name)((double)x); }
+#define BINARY(name) float name##f(float x, float y) { return (float)name((double)x, (double)y); }
 UNARY(fabs) UNARY(trunc) UNARY(floor) UNARY(ceil) UNARY(round) UNARY(sqrt) UNARY(cbrt) UNARY(exp)
 UNARY(exp2) UNARY(log) UNARY(log2) UNARY(log10) UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin)
 UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh) UNARY(tanh)

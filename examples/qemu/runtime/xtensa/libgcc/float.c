@@ -58,7 +58,7 @@ INLINE Number unpack(Format format, uint64_t bits)
 INLINE uint64_t pack(Format format, Number number)
 {
     const int top = (1 << format.exponent_bits) - 1, down = 62 - format.fraction_bits;
-    uint64_t sign = (uint64_t)number.negative << (format.fraction_bits + format.exponent_bits);
+    uint64_t sign = number.negative ? 1ull << (format.fraction_bits + format.exponent_bits) : 0;
     int exponent = number.exponent + top / 2;
     if (exponent >= top)
         return sign | (uint64_t)(2 * top + (number.exponent == NOT_A_NUMBER))

@@ -41,7 +41,7 @@ uint64_t __ashrdi3(uint64_t value, int bits)
 
 /* Long division, unsigned and signed, at one width. */
 #define DIVISION(mode, Unsigned, Signed, leading_zeros)                                            \
-    static inline Unsigned divide_##mode(Unsigned *rest, Unsigned divisor)                         \
+    static inline Unsigned divide_##mode(Unsigned rest[1], Unsigned divisor)                       \
     {                                                                                              \
         Unsigned quotient = 0;                                                                     \
         if (!divisor || divisor > *rest)                                                           \

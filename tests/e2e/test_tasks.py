@@ -123,6 +123,26 @@ def test_the_ports_task_drains_the_ring_past_busy_tasks(board, tmp_path):
     assert 0 < share(result.samples, in_task("firmprof")) < 0.05
 
 
+def test_a_writer_that_waits_cannot_starve_the_application(tmp_path):
+    elf = build("cortex-m3", tmp_path / "app.elf", *with_kernel("cortex-m3", tmp_path), *OVER_UART,
+                "-DWAIT_US_A_BYTE=87", "-DMILLISECONDS=2000", "tasks/switching.c")
+    result = run("cortex-m3", elf, qemu=["-serial", f"file:{tmp_path / 'uart'}"], truth=False)
+    # Sending keeps the CPU busy for all of the bytes' time.
+    assert 0.1 < (tmp_path / "uart").stat().st_size * 87e-6 / 2 < 0.25
+    result.capture = tmp_path / "uart"
+    assert_each_function_under_its_task(result)
+    assert info(result.fprof)["lost"] == 0
+
+
+def test_the_walker_stays_within_the_tasks_stack(tmp_path):
+    result = profile("cortex-m3", tmp_path, *with_kernel("cortex-m3", tmp_path), "tasks/strays.c",
+                     truth=False)
+    ends = {(sample["task"], sample["end"], *result.functions(sample))
+            for sample in result.samples if result.functions(sample)[0].startswith("spin_")}
+    assert ends == {("foreign", "switching", "spin_elsewhere"),
+                    ("overhanging", "bad_stack", "spin_in_large_frame")}
+
+
 def test_a_forgotten_vector_costs_the_samples_and_not_the_tick(tmp_path):
     result = profile("rv32", tmp_path, *with_kernel("rv32", tmp_path), "tasks/churn.c",
                      "-DTIMER_ENTRY=freertos_risc_v_trap_handler", truth=False)

@@ -92,9 +92,9 @@ FIRMPROF_FUNCTION static void firmprof_task_main(void *unused)
 FIRMPROF_INLINE bool firmprof_wake_task(void)
 {
     enum {
-        WORDS = FIRMPROF_TASK_STACK_BYTES / sizeof(StackType_t)
+        WORDS = (FIRMPROF_TASK_STACK_BYTES) / sizeof(StackType_t)
     };
-    const UBaseType_t priority = FIRMPROF_TASK_PRIORITY | portPRIVILEGE_BIT;
+    const UBaseType_t priority = (FIRMPROF_TASK_PRIORITY) | portPRIVILEGE_BIT;
     static TaskHandle_t task;
     if (task) {
         xTaskNotifyGive(task);

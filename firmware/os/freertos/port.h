@@ -31,7 +31,6 @@
 #endif
 extern TaskHandle_t volatile pxCurrentTCBs[configNUMBER_OF_CORES];
 #define FIRMPROF_CURRENT_TCB pxCurrentTCBs[firmprof_arch_core()]
-#define FIRMPROF_FREERTOS_CORES configNUMBER_OF_CORES
 #elif defined(configNUM_CORES) && configNUM_CORES > 1
 #error "for SMP, firmprof needs FreeRTOS V11 or later, which has configNUMBER_OF_CORES"
 #elif FIRMPROF_CORES > 1
@@ -39,7 +38,6 @@ extern TaskHandle_t volatile pxCurrentTCBs[configNUMBER_OF_CORES];
 #else
 extern TaskHandle_t volatile pxCurrentTCB;
 #define FIRMPROF_CURRENT_TCB pxCurrentTCB
-#define FIRMPROF_FREERTOS_CORES 1
 #endif
 
 #if !defined(configOVERRIDE_DEFAULT_TICK_CONFIGURATION) ||                                         \
@@ -51,11 +49,6 @@ extern TaskHandle_t volatile pxCurrentTCB;
 #define FIRMPROF_DEFAULT_TIMER "os/freertos/riscv_tick.h"
 #endif
 
-FIRMPROF_INLINE bool firmprof_os_attach_timer(void)
-{
-    return true;
-}
-
 FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
 {
     struct firmprof_task task = {0, {0, 0}, NULL};
@@ -66,7 +59,17 @@ FIRMPROF_INLINE uint32_t firmprof_os_current_task(void)
 }
 
 /* The kernel names a current task long before it runs one. */
-static bool firmprof_scheduler_seen[FIRMPROF_FREERTOS_CORES];
+FIRMPROF_INLINE bool *firmprof_scheduler_seen(void)
+{
+    static bool seen[FIRMPROF_CORES];
+    return &seen[FIRMPROF_CORES > 1 ? firmprof_arch_core() : 0];
+}
+
+FIRMPROF_INLINE bool firmprof_os_attach_timer(void)
+{
+    *firmprof_scheduler_seen() |= firmprof_os_current_task() != 0;
+    return true;
+}
 
 FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,
                                       struct firmprof_task *task)
@@ -76,7 +79,7 @@ FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers
         return;
     firmprof_freertos_describe(tcb, task);
 
-    bool *seen = &firmprof_scheduler_seen[FIRMPROF_FREERTOS_CORES > 1 ? firmprof_arch_core() : 0];
+    bool *seen = firmprof_scheduler_seen();
     if (FIRMPROF_UNLIKELY(!*seen)) {
         *seen = firmprof_is_on_stack(task, firmprof_interrupted_sp(registers));
         if (!*seen)

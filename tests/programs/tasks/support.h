@@ -1,4 +1,4 @@
-/* What the programs with tasks share. They use only FreeRTOS's public interface. */
+/* What the programs with tasks share. They run on FreeRTOS too. */
 #pragma once
 
 #include <board.h>
@@ -51,6 +51,10 @@ static inline size_t write_to_uart(void *context, const void *bytes, size_t size
     (void)context;
     while (taken < size && board_uart_put(((const uint8_t *)bytes)[taken]))
         taken++;
+#ifdef WAIT_US_A_BYTE
+    for (size_t byte = 0; byte < taken; byte++)
+        spin(WAIT_US_A_BYTE);
+#endif
     return taken;
 }
 

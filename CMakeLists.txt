@@ -1,3 +1,8 @@
+if(COMMAND idf_component_register)
+    include("${CMAKE_CURRENT_LIST_DIR}/cmake/esp_idf.cmake")
+    return()
+endif()
+
 cmake_minimum_required(VERSION 3.18)
 project(firmprof VERSION 0.1.0 LANGUAGES C)
 

@@ -20,7 +20,8 @@ endif
 
 # These belong to the targets, so they hold however the Makefile sets its flags further down.
 FIRMPROF_CFLAGS = -g -I$(FIRMPROF_ROOT)/firmware/include -DFIRMPROF_SIZED_BY_LINK \
-                  $(if $(FIRMPROF_COMPAT),-I$(FIRMPROF_ROOT)/firmware/compat/include)
+                  $(if $(FIRMPROF_COMPAT),-I$(FIRMPROF_ROOT)/firmware/compat/include) \
+                  $(if $(filter sprofiler,$(FIRMPROF_COMPAT)),-DFIRMPROF_SPROFILER)
 %.o $(FIRMPROF_ELF): private override CFLAGS += $(FIRMPROF_CFLAGS)
 %.o $(FIRMPROF_ELF): private override CXXFLAGS += $(FIRMPROF_CFLAGS)
 

@@ -4,26 +4,42 @@
 
 #include "../core/state.h"
 
+/* Starts `core`, which must be the calling one, at `rate`, or stops it if that is 0. */
+FIRMPROF_INLINE int firmprof_switch_here(unsigned core, uint32_t rate)
+{
+    if (firmprof_core_number() != core)
+        return FIRMPROF_ERROR_TIMER;
+    return rate ? firmprof_start_core(rate) : firmprof_stop_core();
+}
+
+/* Does that from any core. A port whose tasks cannot move has its own way. */
+#ifndef FIRMPROF_SWITCH_CORE
+#define FIRMPROF_SWITCH_CORE firmprof_move_and_switch
+
 /* The port's: the cores that the calling task may run on, a bit each. */
 FIRMPROF_INLINE uint32_t firmprof_get_affinity(void);
 FIRMPROF_INLINE void firmprof_set_affinity(uint32_t cores);
 
-/* Starts each core at `rate`, or stops it if that is 0. A core that is in that state already is an
- * error only if all are. */
+FIRMPROF_INLINE int firmprof_move_and_switch(unsigned core, uint32_t rate)
+{
+    uint32_t affinity = firmprof_get_affinity();
+    firmprof_set_affinity(1u << core);
+    int result = firmprof_switch_here(core, rate);
+    firmprof_set_affinity(affinity);
+    return result;
+}
+#endif
+
+/* A core that is in the state asked for already is an error only if all are. */
 FIRMPROF_FUNCTION static int firmprof_visit_cores(uint32_t rate)
 {
     const int unchanged = rate ? FIRMPROF_ERROR_RUNNING : FIRMPROF_ERROR_NOT_RUNNING;
     int result = unchanged;
-    uint32_t affinity = firmprof_get_affinity();
     for (unsigned core = 0; core < FIRMPROF_CORES; core++) {
-        firmprof_set_affinity(1u << core);
-        int outcome = firmprof_core_number() != core ? FIRMPROF_ERROR_TIMER
-                      : rate                         ? firmprof_start_core(rate)
-                                                     : firmprof_stop_core();
+        int outcome = FIRMPROF_SWITCH_CORE(core, rate);
         if (outcome != unchanged && (result == unchanged || result == FIRMPROF_OK))
             result = outcome;
     }
-    firmprof_set_affinity(affinity);
     return result;
 }
 

@@ -7,22 +7,6 @@
 
 #include "tcb.h"
 
-/* 0 leaves firmprof_poll or firmprof_read to the application. A transport that the sampler drains,
- * such as semihosting, gets no task anyway. */
-#ifndef FIRMPROF_DRAIN_TASK
-#define FIRMPROF_DRAIN_TASK 1
-#endif
-
-/* Above every busy task, or the ring would fill just when the profile matters. */
-#ifndef FIRMPROF_TASK_PRIORITY
-#define FIRMPROF_TASK_PRIORITY (configMAX_PRIORITIES - 1)
-#endif
-
-/* Your writer runs on it. */
-#ifndef FIRMPROF_TASK_STACK_BYTES
-#define FIRMPROF_TASK_STACK_BYTES (FIRMPROF_TRANSPORT_FLUSHES ? 2048 : 1024)
-#endif
-
 #define FIRMPROF_OS_SOURCE "os/freertos/control.c"
 
 #if defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1

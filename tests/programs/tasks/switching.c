@@ -1,4 +1,5 @@
 /* Eight busy tasks. All that task N runs is named *_N, and their stacks look alike. */
+#define STACK_WORDS 8192 /* far enough apart for the reference to tell the tasks by */
 #include "support.h"
 
 #ifndef MILLISECONDS

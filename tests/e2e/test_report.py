@@ -274,7 +274,7 @@ def test_a_version_1_file_opens():
 
 
 def test_info_on_an_elf(tmp_path):
-    source = tmp_path / "main.c"
+    source = tmp_path / "main.cpp"
     source.write_text("""
         #include <firmprof.h>
         __attribute__((naked)) void swap_stack(void *top)
@@ -285,6 +285,6 @@ def test_info_on_an_elf(tmp_path):
     facts = info(elf)
     assert facts["prepared"] and facts["cpu"] == "Cortex-M" and not facts["warnings"]
     assert 0 < facts["table_bytes"] <= facts["table_capacity"]
-    assert "swap_stack" in [gap["name"] for gap in facts["cannot_unwind"]]
+    assert "swap_stack(void*)" in [gap["name"] for gap in facts["cannot_unwind"]]
     text = firmprof("info", elf).stdout
     assert all(str(word) in text for word in (facts["code_bytes"], facts["identity"], "swap_stack"))

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/info/info.h"
+#include "image/names.h"
 #include "table/table.h"
 
 typedef struct {
@@ -28,12 +29,20 @@ static void find_faults(ImageFacts *facts, const Image *image)
                                                 "prepare' on it before it is flashed."));
 }
 
+static char *gap_name(const TableGap *gap)
+{
+    Names *names = names_new();
+    char *name = text_printable(names_readable(names, gap->function->name));
+    names_free(names);
+    return name;
+}
+
 static json_t *describe_image(const ImageFacts *facts)
 {
     json_t *gaps = json_array(), *faults = json_array();
     for (guint i = 0; i < facts->table->gaps->len; i++) {
         const TableGap *gap = &g_array_index(facts->table->gaps, TableGap, i);
-        g_autofree char *name = text_printable(gap->function->name);
+        g_autofree char *name = gap_name(gap);
         json_array_append_new(gaps, json_pack("{s:s, s:I, s:I}", "name", name, "address",
                                               (json_int_t)gap->function->address, "bytes",
                                               (json_int_t)gap->bytes));
@@ -74,7 +83,7 @@ static void print_image(const ImageFacts *facts, const char *path, FILE *out)
               out);
     for (guint i = 0; i < table->gaps->len; i++) {
         const TableGap *gap = &g_array_index(table->gaps, TableGap, i);
-        g_autofree char *name = text_printable(gap->function->name);
+        g_autofree char *name = gap_name(gap);
         fprintf(out, "  0x%08" PRIx64 " %6u %6" PRIu64 "  %s\n", gap->function->address, gap->bytes,
                 gap->function->size, name);
     }

@@ -133,6 +133,7 @@ typedef struct {
     bool timed;     /* samples carry their time */
     bool truncated; /* the input was cut short */
     bool cycles_from_timer;
+    bool unfinished;   /* the recording, not the firmware, chose where it begins or ends */
     double rate;       /* samples a second on each core, as asked for */
     uint64_t duration; /* nanoseconds; the model keeps it at or past the latest moment */
     uint64_t taken;    /* samples, as the device counted them */

@@ -8,7 +8,7 @@
 
 typedef enum {
     MOMENT_SAMPLE,
-    MOMENT_MARK, /* `count` calls of firmprof_mark, the last at `time` */
+    MOMENT_MARK, /* `count` iterations in the `weight` before `time`; 0 for a run's first mark */
     MOMENT_LOSS, /* `count` samples lost in the `weight` nanoseconds before `time` */
 } MomentKind;
 

@@ -10,7 +10,8 @@ DEFAULT_FACTS = dict(
     origin="test", unit=None, event_name=None, identity=0, address_size=4, big_endian=False,
     unprepared=False, timed=True, truncated=False, cycles_from_timer=False, rate=1000.0, duration=0,
     taken=0, damaged_packets=0, resets=0, dropped_calls=0, own_time=0, halts=0, halt_time=0,
-    longest_halt=0)
+    longest_halt=0, unfinished=False)
+COUNTER_FLAGS = ["region", "unstable", "unavailable", "from_timer"]
 MILLISECOND = 1_000_000
 
 
@@ -78,6 +79,17 @@ class Fprof:
 
     def lose(self, count):
         self.moment(2, count, count * MILLISECOND)
+
+    def mark(self, weight=0):
+        """Ends an iteration of `weight` nanoseconds at the last moment's time; 0 begins a run."""
+        self.moments += varint(1) + varint(weight) + varint(max(2 * weight - 1, 0))
+        return self
+
+    def counter(self, name, event, minimum, median, maximum, count=9, **flags):
+        serial = len(self.tables[COUNTER_RUNS]) + 1
+        self.row(COUNTER_RUNS, name, event, 0, serial, count, minimum, median, maximum,
+                 float(median), *(flags.get(flag, False) for flag in COUNTER_FLAGS))
+        return self
 
     def call(self, caller, callee, calls):
         self.row(ARCS, self.site(caller), self.site(callee), calls)

@@ -177,6 +177,7 @@ static bool load(Input *input, GError **error)
     const Lines *lines = input_lines(input);
     Profile *profile = input->profile;
     profile->facts.unit = profile_string(profile, "samples");
+    profile->facts.unfinished = true;
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(SiteId));
     g_autoptr(GString) frame = g_string_new(NULL);
     uint64_t number, previous = 0;

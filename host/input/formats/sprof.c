@@ -104,6 +104,7 @@ static bool load(Input *input, GError **error)
     /* The profiler's timer has a whole number of 100 microsecond ticks. */
     uint32_t ticks = MAX(10000 / rate, 1);
     input->profile->facts.rate = 10000.0 / ticks;
+    input->profile->facts.unfinished = true;
     g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
     if (!read_banks(input, file, capacity, note_caller, callers, error) ||
         !read_banks(input, file, capacity, add_item, callers, error))

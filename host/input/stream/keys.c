@@ -85,7 +85,7 @@ static void begin_run(Decoder *decoder, Core *core, const struct firmprof_key *k
         run->cell_start = join_words(key->cell_start);
         run->accounted = key->taken;
         run->key.busy_ticks = key->busy_ticks;
-        run->calls.joined = true;
+        run->calls.joined = facts->unfinished = true;
     }
     run->origin = (double)facts->duration - (double)run->cell_start * run->tick;
 }
@@ -95,6 +95,8 @@ void key_end_run(Decoder *decoder, Core *core)
     const Run *run = &core->run;
     if (!run->seen)
         return;
+    decoder->profile->facts.unfinished |= !(run->key.flags & FIRMPROF_KEY_STOPPED) ||
+                                          decoder->profile->total.count >= decoder->sample_limit;
     key_count_lost(decoder, core, core->undecoded, run->cell_start);
     calls_end_run(&decoder->frames, &run->calls, run->key.flags & FIRMPROF_KEY_STOPPED);
 }

@@ -49,9 +49,13 @@ static void decode_mark(Decoder *decoder, Run *run, Cursor note)
     uint64_t ticks =
         run->cell_start + (uint64_t)(int64_t)(int32_t)(time - (uint32_t)run->cell_start);
     uint32_t count = run->marked ? number - run->next_mark + 1 : 1;
-    profile_add_moment(
-        decoder->profile,
-        &(Moment){.kind = MOMENT_MARK, .time = run_time(run, ticks), .count = count});
+    uint64_t now = MAX(run_time(run, ticks), run->last_mark);
+    profile_add_moment(decoder->profile,
+                       &(Moment){.kind = MOMENT_MARK,
+                                 .time = now,
+                                 .count = count,
+                                 .weight = run->marked ? now - run->last_mark : 0});
+    run->last_mark = now;
     run->next_mark = number + 1;
     run->marked = true;
 }

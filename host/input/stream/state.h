@@ -17,6 +17,7 @@ typedef struct {
     uint32_t cell_ticks;
     uint32_t accounted; /* the device's count of samples, as far as received or given up on */
     uint32_t next_mark;
+    uint64_t last_mark; /* its time */
     bool marked;
     CallCounts calls;
     SampleCounters counters;

@@ -131,6 +131,7 @@ static const Field fact_fields[] = {
     {NUMBER(Facts, halts)},
     {NUMBER(Facts, halt_time)},
     {NUMBER(Facts, longest_halt)},
+    {FLAG(Facts, unfinished)},
     {0},
 };
 

@@ -8,7 +8,7 @@ static inline __attribute__((always_inline, no_instrument_function)) uint64_t
 board_instructions(void)
 {
     uint32_t high, low, next, again;
-    do
+    do /* NOLINT(bugprone-infinite-loop): the assembly writes both */
         __asm__ volatile("csrr %0, minstreth\n\tcsrr %1, minstret\n\t"
                          "csrr %2, minstret\n\tcsrr %3, minstreth"
                          : "=r"(high), "=r"(low), "=r"(next), "=r"(again));

@@ -9,8 +9,9 @@ static void run(unsigned core)
     while (!arrived[!core])
         ;
     start_sampling(1000);
-    for (uint32_t began = board_microseconds(); board_microseconds() - began < 30000;)
-        ;
+    /* Each sample wakes the core. A busy host could let any fixed time pass without one. */
+    for (unsigned i = 0; i < 30; i++)
+        board_sleep();
     firmprof_stop();
 }
 

@@ -1,8 +1,6 @@
 /* A fixed schedule behind FreeRTOS's names and saved registers, or with NUTTX, NuttX's. Of ten
- * ticks "sensor" has three, "logger" two and the idle task five; "blocked" runs only once. PADDING
- * moves the members about, as a kernel's options do. */
-#include <stddef.h>
-
+ * ticks "sensor" has three, "logger" two and the idle task five; "blocked" runs only once. */
+#include "blocks.h"
 #include "load.h"
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
@@ -10,60 +8,11 @@
 #define STACK_WORDS 256
 
 #ifdef NUTTX
-typedef enum {
-    TSTATE_TASK_INVALID,
-    TSTATE_TASK_READYTORUN,
-    TSTATE_TASK_RUNNING
-} tstate_t;
-
-typedef struct tcb_s {
-    char padding[PADDING];
-    int pid;
-    tstate_t task_state;
-    size_t adj_stack_size;
-    void *stack_base_ptr;
-    struct {
-        uint32_t *regs;
-    } xcp;
-    char name[32];
-} Block;
-
 static Block *table[8];
-Block *g_running_tasks[1], **g_pidhash;
-int g_npidhash;
-#define CURRENT g_running_tasks[0]
-#define SAVED xcp.regs
-#define NAME name
-#define IDLE "Idle_Task"
 #define OWN_WORDS 12 /* the SP, BASEPRI, r4 to r11, CONTROL and EXC_RETURN */
 #define SAVE "mrs r1, psp\n add r2, r1, #32\n mov r0, r1\n stmdb r0!, {r2-r12, lr}\n"
 #define RESTORE "ldmia r0!, {r2-r12, lr}\n"
 #else
-typedef struct Item {
-    uint32_t xItemValue;
-    struct Item *pxNext;
-    void *pvOwner, *pxContainer;
-} Item;
-
-typedef struct {
-    uint32_t uxNumberOfItems;
-    Item xListEnd;
-} List;
-
-typedef struct {
-    uint32_t *pxTopOfStack;
-    char padding[PADDING];
-    Item xStateListItem;
-    uint32_t uxPriority, *pxStack;
-    char pcTaskName[16];
-} Block;
-
-List pxReadyTasksLists[2], xSuspendedTaskList;
-Block *volatile pxCurrentTCB;
-#define CURRENT pxCurrentTCB
-#define SAVED pxTopOfStack
-#define NAME pcTaskName
-#define IDLE "IDLE"
 #define OWN_WORDS 8
 #define SAVE "mrs r0, psp\n stmdb r0!, {r4-r11}\n"
 #define RESTORE "ldmia r0!, {r4-r11}\n"

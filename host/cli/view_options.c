@@ -1,6 +1,7 @@
 #include "cli/view_options.h"
 
 #include "base/contents.h"
+#include "profile/nest.h"
 
 void view_options_add(GOptionContext *options, ViewOptions *shared)
 {
@@ -15,6 +16,8 @@ void view_options_add(GOptionContext *options, ViewOptions *shared)
          "Only stacks that hold this function; * and ? are wildcards", "FUNCTION"},
         {"metric", 0, 0, G_OPTION_ARG_STRING, &selection->metric,
          "Weigh by time (the default), samples, cycles, instructions or the sampled event", "NAME"},
+        {"nest-handlers", 0, 0, G_OPTION_ARG_NONE, &shared->nest_handlers,
+         "Put each handler on top of the stack that it interrupted, which --gdb records", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &shared->output,
          "Write to FILE instead of standard output", "FILE"},
         {0},
@@ -66,7 +69,10 @@ Profile *view_options_load(const ViewOptions *shared, const char *input, unsigne
     if (!view_options_check_output(shared, input, error))
         return NULL;
     g_autoptr(Modules) modules = modules_open(shared->modules, error);
-    return modules ? profile_load(input, modules, flags, error) : NULL;
+    Profile *profile = modules ? profile_load(input, modules, flags, error) : NULL;
+    if (profile && shared->nest_handlers)
+        profile_nest_handlers(profile);
+    return profile;
 }
 
 const char *view_options_title(Profile *profile, const char *input)

@@ -8,12 +8,13 @@
 typedef struct {
     char **modules; /* --elf, in the order given */
     Selection selection;
+    gboolean nest_handlers;
     char *output; /* -o; NULL for standard output */
     char **source_maps;
     gboolean no_source;
 } ViewOptions;
 
-/* Adds --elf, --task, --core, --focus, --metric and -o. Start from
+/* Adds --elf, --task, --core, --focus, --metric, --nest-handlers and -o. Start from
  * `g_auto(ViewOptions) shared = {0}`. */
 void view_options_add(GOptionContext *options, ViewOptions *shared);
 

@@ -145,7 +145,7 @@ static Frame *put_root_labels(Framer *framer, const View *view, const Context *c
             *--frame = label(framer, profile, LABEL_INCOMPLETE, context->end);
         if (context->state == STATE_WAITING)
             *--frame = label(framer, profile, LABEL_STATE, STATE_WAITING);
-        if (context->in_interrupt)
+        if (context->in_interrupt && !profile->handlers_nested)
             *--frame = label(framer, profile, LABEL_INTERRUPT, context->interrupt);
         else if (view->has_tasks)
             *--frame = label(framer, profile, LABEL_TASK, context->task);

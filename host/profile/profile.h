@@ -154,7 +154,8 @@ typedef struct {
     uint64_t lost, lost_time;
     uint64_t marks, first_mark, last_mark;
 
-    bool keep_timeline; /* memory then grows with each sample, unless a writer drains it */
+    bool handlers_nested; /* see nest.h */
+    bool keep_timeline;   /* memory then grows with each sample, unless a writer drains it */
     Timeline timeline;
     struct Strings *strings;
 } Profile;

@@ -7,7 +7,7 @@
 static uint64_t main_stack[256], process_stack[128];
 volatile uint32_t process_stack_pointer;
 
-CALLER(service, spin(833))
+CALLER(service, spin(969))
 
 FRAME static void tick_handler(void)
 {
@@ -23,6 +23,9 @@ FRAME int main(void)
 #ifdef HANDLER
     REGISTER(0xE000E014) = 23324; /* 29,155 instructions, and the handler takes 5,831 */
     REGISTER(0xE000E010) = 7;
+    /* QEMU tends to halt where a timer expires. A fast one spreads those places evenly. */
+    REGISTER(0x40000008) = 498;
+    REGISTER(0x40000000) = 1;
 #endif
     for (;;) {
         level1();

@@ -3,12 +3,42 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static bool cannot_write(const Output *output, GError **error)
 {
     return fail(error, "cannot write %s: %s", output->name, g_strerror(errno));
+}
+
+static char *volatile unfinished; /* the latest temporary file, until it is renamed or removed */
+
+static void remove_and_end(int number)
+{
+    if (unfinished)
+        unlink(unfinished);
+    raise(number);
+}
+
+/* Leaves alone the signals that are ignored, or that end a recording. */
+static void remove_on_signal(char *temporary)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+    const struct sigaction remove = {.sa_handler = remove_and_end, .sa_flags = (int)SA_RESETHAND};
+    unfinished = temporary;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction old;
+        if (!sigaction(numbers[i], NULL, &old) && old.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &remove, NULL);
+    }
+}
+
+static void forget_temporary(Output *output)
+{
+    if (unfinished == output->temporary)
+        unfinished = NULL;
+    g_clear_pointer(&output->temporary, g_free);
 }
 
 static FILE *open_temporary(Output *output, const GStatBuf *existing)
@@ -21,13 +51,14 @@ static FILE *open_temporary(Output *output, const GStatBuf *existing)
         return NULL;
 
     g_autofree char *folder = g_path_get_dirname(output->destination);
-    g_autofree char *temporary = g_build_filename(folder, ".firmprof-XXXXXX", NULL);
+    output->temporary = g_build_filename(folder, ".firmprof-XXXXXX", NULL);
+    remove_on_signal(output->temporary);
     int mode = existing ? (int)(existing->st_mode & 0777) : 0666;
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, mode);
-    if (descriptor < 0)
-        return NULL;
-    output->temporary = g_steal_pointer(&temporary);
-    return fdopen(descriptor, "wb");
+    int descriptor = g_mkstemp_full(output->temporary, O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor >= 0)
+        return fdopen(descriptor, "wb");
+    forget_temporary(output);
+    return NULL;
 }
 
 Output *output_open(const char *path, GError **error)
@@ -74,7 +105,7 @@ bool output_commit(Output *output, GError **error)
     if ((output->replaces && g_fsync(fileno(output->file))) ||
         g_rename(output->temporary, output->destination))
         return cannot_write(output, error);
-    g_clear_pointer(&output->temporary, g_free);
+    forget_temporary(output);
     output->replaces = false;
     return true;
 }
@@ -89,6 +120,6 @@ void output_free(Output *output)
         g_unlink(output->temporary);
     g_free(output->name);
     g_free(output->destination);
-    g_free(output->temporary);
+    forget_temporary(output);
     g_free(output);
 }

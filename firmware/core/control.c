@@ -32,6 +32,9 @@ FIRMPROF_INLINE void firmprof_describe_run(struct firmprof_key *key, uint32_t ra
     key->cell_start[0] = key->cell_start[1] = 0;
     key->cell_ticks = hz / rate;
     key->busy_ticks = 0;
+#ifdef FIRMPROF_TIMER_TURN_TICKS
+    key->turn_ticks = FIRMPROF_TIMER_TURN_TICKS;
+#endif
     if (!unsent)
         key->taken = key->lost = 0;
 }

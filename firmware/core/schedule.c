@@ -39,6 +39,11 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void firmprof_schedule_late(struct firm
 FIRMPROF_INLINE bool firmprof_schedule_begin(struct firmprof_core *core)
 {
     struct firmprof_schedule *schedule = &core->schedule;
+#ifdef FIRMPROF_TIMER_TURN_TICKS
+    /* Nearly a whole turn late reads as early. The margin is for a flag that leads the count. */
+    if (FIRMPROF_UNLIKELY(firmprof_timer_fell_due() && firmprof_timer_late() < -4))
+        schedule->due += FIRMPROF_TIMER_TURN_TICKS;
+#endif
     uint32_t now = firmprof_schedule_now(core);
     if (FIRMPROF_UNLIKELY(firmprof_time_before(now, schedule->moment))) {
         firmprof_schedule_arm(schedule, now);

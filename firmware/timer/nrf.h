@@ -74,11 +74,16 @@ FIRMPROF_INLINE int32_t firmprof_timer_late(void)
     return firmprof_narrow_late(FIRMPROF_NRF(CC1) - FIRMPROF_NRF(CC0));
 }
 
+FIRMPROF_INLINE bool firmprof_timer_fell_due(void)
+{
+    return FIRMPROF_NRF(COMPARED0);
+}
+
 /* The compare event can be missed if it is set for the very next tick. */
 FIRMPROF_INLINE void firmprof_timer_arm(uint32_t ticks)
 {
-    FIRMPROF_NRF(COMPARED0) = 0;
     FIRMPROF_NRF(CC0) = (FIRMPROF_NRF(CC0) + ticks) & FIRMPROF_TIMER_MASK;
+    FIRMPROF_NRF(COMPARED0) = 0;
     if (FIRMPROF_UNLIKELY(firmprof_timer_late() >= -1))
         firmprof_nvic_set(FIRMPROF_NVIC_PEND, FIRMPROF_TIMER_IRQ);
 }

@@ -59,10 +59,15 @@ FIRMPROF_INLINE int32_t firmprof_timer_late(void)
     return firmprof_narrow_late(FIRMPROF_TIM->cnt);
 }
 
+FIRMPROF_INLINE bool firmprof_timer_fell_due(void)
+{
+    return FIRMPROF_TIM->sr & 1;
+}
+
 FIRMPROF_INLINE void firmprof_timer_arm(uint32_t ticks)
 {
-    FIRMPROF_TIM->sr = 0;
     FIRMPROF_TIM->cnt = (FIRMPROF_TIM->cnt - ticks) & FIRMPROF_TIMER_MASK;
+    FIRMPROF_TIM->sr = 0;
     if (FIRMPROF_UNLIKELY(firmprof_timer_late() >= 0))
         firmprof_nvic_set(FIRMPROF_NVIC_PEND, FIRMPROF_TIMER_IRQ);
 }

@@ -62,6 +62,11 @@ FIRMPROF_INLINE int32_t firmprof_timer_late(void)
     return firmprof_narrow_late(-FIRMPROF_SYSTICK->value);
 }
 
+FIRMPROF_INLINE bool firmprof_timer_fell_due(void)
+{
+    return FIRMPROF_SYSTICK->control >> 16 & 1;
+}
+
 /* The count can only be cleared, which reloads it. The next reload is all ones again, so that the
  * count runs on below zero. */
 FIRMPROF_INLINE void firmprof_timer_arm(uint32_t ticks)

@@ -35,6 +35,7 @@ def poke(address, value):
 # Cells longer than a narrow timer reaches, and masked spans longer than a 16-bit one could tell.
 SLOW = ["-DRATE=50", "-DMASKED_US=25000", "-DROUNDS=100"]
 LONG_MASKS = "-DMASKED_US=100000"
+NEARLY_A_TURN = ["-DMASKED_US=62000"]
 
 
 def assert_known_answer(result):
@@ -52,9 +53,11 @@ def assert_known_answer(result):
     ("cortex-m3", timer("SYSTICK")),
     ("cortex-m0", [*timer("SYSTICK"), *SLOW]),
     ("cortex-m33", [*timer("SYSTICK", HANDLER="SysTick_Handler", HZ=20000000), LONG_MASKS]),
+    ("cortex-m3", [*timer("SYSTICK"), "-DMASKED_US=650000", "-DROUNDS=1"]),
     ("cortex-m3", [LONG_MASKS]),
     ("microbit", []),
     ("microbit", SLOW),
+    ("microbit", NEARLY_A_TURN),
     ("microbit", [*timer("NRF", BASE="0x4000A000", BITS=32), LONG_MASKS]),
     ("rv32", [LONG_MASKS]),
     ("cortex-a7", [LONG_MASKS]),
@@ -64,6 +67,13 @@ def assert_known_answer(result):
 ], ids=lambda value: value if isinstance(value, str) else " ".join(value))
 def test_timer_in_qemu(board, flags, tmp_path):
     assert_known_answer(profile(board, tmp_path, *PROGRAM, *flags, truth=False))
+
+
+@pytest.mark.parametrize("masked_us, warns", [(100000, True), (3000, False)])
+def test_a_span_that_may_outlast_the_timer_is_reported(masked_us, warns, tmp_path):
+    result = profile("microbit", tmp_path, *PROGRAM, f"-DMASKED_US={masked_us}", "-DROUNDS=2",
+                     truth=False)
+    assert ("timer wraps every 66 ms" in " ".join(result.report().split())) == warns
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +96,8 @@ def run_rp2040(packages, folder, flags, bits=16, status=0):
 
 
 @pytest.mark.parametrize("flags, bits", [
-    (timer("RP2"), 16), (stm32(), 16), ([*stm32(BITS=32), LONG_MASKS], 32)],
+    (timer("RP2"), 16), ([*stm32(), "-DMASKED_US=64000"], 16),
+    ([*stm32(BITS=32), LONG_MASKS], 32)],
     ids=["rp2040", "stm32-16", "stm32-32"])
 def test_timer_in_rp2040js(flags, bits, packages, tmp_path):
     assert_known_answer(run_rp2040(packages, tmp_path, flags, bits))

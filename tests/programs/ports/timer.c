@@ -15,12 +15,14 @@
 
 FRAME static void heavy(void)
 {
-    work(MASKED_US * 5 / 2);
+    for (int half = 0; half < 5; half++)
+        work(MASKED_US / 2);
 }
 
 FRAME static void light(void)
 {
-    work(MASKED_US * 3 / 2);
+    for (int half = 0; half < 3; half++)
+        work(MASKED_US / 2);
 }
 
 FRAME static void masked(void)

@@ -101,7 +101,7 @@ static uint32_t stack_bottom(const Image *image, uint32_t top)
     return own < top ? own : bottom;
 }
 
-/* Memory runs unbroken from the stack's stated limitto its top. */
+/* Memory runs unbroken from the stack's stated limit to its top. */
 static uint32_t stated_bottom(const Image *image, uint32_t top)
 {
     static const char *const names[] = {"__StackLimit",   "__stack_limit", "_sstack",
@@ -123,6 +123,23 @@ static void add_range(GArray *ranges, uint64_t start, uint64_t end)
         g_array_append_val(ranges, range);
 }
 
+/* Threads may have their stacks on the heap, or in RAM that only the user can name. */
+static void add_named_ranges(GArray *ranges, const Image *image)
+{
+    static const char *const names[][2] = {{"firmprof_ram_start", "firmprof_ram_end"},
+                                           {"__heap_start", "__heap_end"},
+                                           {"_heap_start", "_heap_end"},
+                                           {"__heap_start__", "__heap_end__"},
+                                           {"__HeapBase", "__HeapLimit"},
+                                           {"_pvHeapStart", "_pvHeapLimit"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const Symbol *start = image_symbol(image, names[i][0]);
+        const Symbol *end = image_symbol(image, names[i][1]);
+        if (start && end && end->address - start->address <= INT32_MAX)
+            add_range(ranges, start->address, end->address);
+    }
+}
+
 GArray *memory_ram(const Image *image, Vectors vectors)
 {
     GArray *ranges = g_array_new(false, false, sizeof(struct firmprof_range));
@@ -141,5 +158,6 @@ GArray *memory_ram(const Image *image, Vectors vectors)
         end = MAX(end, section->address + section->size);
     }
     add_range(ranges, start, end);
+    add_named_ranges(ranges, image);
     return ranges;
 }

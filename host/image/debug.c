@@ -220,7 +220,7 @@ static SourceFrame position(Debug *debug, Sequence *sequence, uint64_t address)
                                    sequence->rows);
     }
     const LineRow *row = line_program_row_at(sequence->rows, address);
-    return row ? (SourceFrame){NULL, file_name(debug, sequence->unit, row->file), row->line}
+    return row ? (SourceFrame){NULL, file_name(debug, sequence->unit, row->file), row->line, false}
                : (SourceFrame){0};
 }
 
@@ -245,6 +245,14 @@ const SourceFunction *debug_function(Debug *debug, const Symbol *symbol, const c
                           start.line);
 }
 
+/* GCC says that a piece of a function is called where that function is declared. */
+static bool is_called_at_declaration(const Unit *unit, const Scope *scope)
+{
+    Dwarf_Die entry = {.addr = scope->entry, .cu = unit->entry.cu};
+    return scope->call_line == scope->function->line &&
+           entry_number(&entry, DW_AT_call_column) == entry_number(&entry, DW_AT_decl_column);
+}
+
 void debug_frames(Debug *debug, uint64_t address, GArray *frames)
 {
     SourceFrame frame = {0};
@@ -254,9 +262,13 @@ void debug_frames(Debug *debug, uint64_t address, GArray *frames)
         frame = position(debug, sequence, address);
         for (Scope *scope = scope_at(debug, unit, address); scope && scope->caller;
              scope -= scope->caller) {
-            if ((frame.function = scope_function(debug, unit, scope)))
+            if ((frame.function = scope_function(debug, unit, scope))) {
+                frame.piece = is_called_at_declaration(unit, scope) &&
+                              frame.function == scope_function(debug, unit, scope - scope->caller);
                 g_array_append_val(frames, frame);
-            frame = (SourceFrame){NULL, file_name(debug, unit, scope->call_file), scope->call_line};
+            }
+            frame = (SourceFrame){NULL, file_name(debug, unit, scope->call_file), scope->call_line,
+                                  false};
         }
     }
     g_array_append_val(frames, frame);

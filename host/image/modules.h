@@ -16,6 +16,7 @@ typedef struct {
     const SourceFunction *function;
     const char *file; /* the source position within that function, or NULL */
     unsigned line;
+    bool piece; /* split off the next frame's function and then inlined: no call in the source */
 } SourceFrame;
 
 /* One piece of machine code as the linker placed it. Compare by pointer. */

@@ -94,6 +94,8 @@ static SiteId add_site(Resolver *resolver, uint64_t address, AddressKind kind, b
 
     for (size_t i = location.frame_count; i-- > (inlines ? 0 : location.frame_count - 1);) {
         const SourceFrame *frame = &location.frames[i];
+        if (inlines && i && frame[-1].piece)
+            continue;
         FunctionId function = add_function(resolver, frame->function);
         site.position = profile_add_position(
             profile, (Position){frame->file, frame->line, function, site.position});

@@ -62,8 +62,10 @@ static unsigned colour(const Flame *flame, uint32_t id)
     if (!id || g_str_equal(name, "[sleep]") || g_str_equal(name, "[waiting]"))
         return 0xD5DBE3;
     if (*name == '[')
-        return g_str_has_prefix(name, "[incomplete") || g_str_equal(name, "[masked]") ? 0xD9C2F0
-                                                                                      : 0xA9CCEE;
+        return g_str_has_prefix(name, "[incomplete") || g_str_equal(name, "[masked]") ||
+                       g_str_equal(name, "[hidden interrupt]")
+                   ? 0xD9C2F0
+                   : 0xA9CCEE;
     uint32_t hash = g_str_hash(name) * 0x9E3779B1U;
     double warmth = (hash >> 24) / 255.0, light = (hash >> 16 & 0xFF) / 255.0;
     return rgb(238 + 17 * light, 125 + 90 * warmth, 70 + 40 * light);

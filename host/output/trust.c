@@ -140,6 +140,38 @@ static void say_counts(GArray *lines, const View *view)
         say(lines, "Weighed by", "%s", metric_unit(profile, view->metric));
 }
 
+/* For the commonest reason. */
+static const char *remedy_for_incomplete(const View *view)
+{
+    uint64_t counts[FIRMPROF_END_COUNT] = {0};
+    unsigned commonest = FIRMPROF_END_NO_RULE;
+    for (size_t i = 0; i < view->context_count; i++) {
+        const Tally *tally = profile_tally(view->profile, view->contexts[i]);
+        unsigned end = tally->context.end;
+        if (end < FIRMPROF_END_COUNT && !context_complete(&tally->context) &&
+            (counts[end] += tally->cost.count) > counts[commonest])
+            commonest = end;
+    }
+    switch (commonest) {
+    case FIRMPROF_END_BAD_STACK:
+        return "Their stack pointer is in RAM that the ELF does not describe, such as a second "
+               "bank. Put the stacks in a section, or name that RAM when linking: "
+               "-Wl,--defsym=firmprof_ram_start=ADDRESS,--defsym=firmprof_ram_end=ADDRESS.";
+    case FIRMPROF_END_TOO_DEEP:
+        return "They are deeper than the device keeps: build with a larger FIRMPROF_MAX_DEPTH.";
+    case FIRMPROF_END_BAD_RETURN:
+        return "Their outermost function returns to no known call. If it starts a thread of your "
+               "own, begin it with FIRMPROF_ROOT(); otherwise a ROM calls it, or the stack is "
+               "corrupt.";
+    case FIRMPROF_END_SECURE:
+        return "They end at a TrustZone boundary, which the sampler cannot look across.";
+    case FIRMPROF_END_SWITCHING:
+        return "Their stack pointer is outside the running task's stack, as in a context switch.";
+    default:
+        return "'firmprof info' on the ELF lists the code that cannot be unwound.";
+    }
+}
+
 static void warn(GArray *lines, const View *view)
 {
     const Profile *profile = view->profile;
@@ -155,9 +187,16 @@ static void warn(GArray *lines, const View *view)
             "Run 'firmprof prepare' on the ELF before it is flashed: the image was not prepared, "
             "so this profile is flat.");
     else if (ratio(view->walked.count - view->complete.count, view->walked.count) > 0.05)
+        say(lines, NULL, "Many stacks are incomplete, so callers' totals are too low. %s",
+            remedy_for_incomplete(view));
+    if (time_share(view, &view->by_state[STATE_HIDDEN]) > 0.01)
         say(lines, NULL,
-            "Many stacks are incomplete, so callers' totals are too low. 'firmprof "
-            "info' on the ELF lists the code that cannot be unwound.");
+            "%s of the time is [hidden interrupt]: the sampler was held off where no code had "
+            "masked it, most likely by a handler that it cannot interrupt, or else by a stall or a "
+            "debugger. That time is not the work of the functions shown above it, but is in their "
+            "totals. To see handlers by name, give them a lower priority than the sampler's: on "
+            "Cortex-M, where all are 0 after reset, call NVIC_SetPriority(irq, 1).",
+            words_share(time_share(view, &view->by_state[STATE_HIDDEN])).text);
     if (ratio(profile->lost, profile->lost + profile->total.count) > 0.01)
         say(lines, NULL,
             "Lost samples may bias the shares beyond their margins. Use a faster "

@@ -28,6 +28,7 @@ typedef struct {
 struct Framer {
     Rows labels;
     uint8_t *function_roles, *stack_roles;
+    bool *pieces;  /* by StackId: its site goes on with the function of its parent's */
     Frame *frames; /* room for the deepest stack, filled from the end */
     size_t capacity;
 };
@@ -77,12 +78,15 @@ static size_t assign_roles(Framer *framer, const Profile *profile)
 
     size_t deepest = 0;
     framer->stack_roles = g_malloc0(profile->stacks.count);
+    framer->pieces = g_new0(bool, profile->stacks.count);
     g_autofree uint32_t *depths = g_new0(uint32_t, profile->stacks.count);
     for (StackId id = 1; id < profile->stacks.count; id++) {
         const Stack *stack = profile_stack(profile, id);
         PositionId position = profile_site(profile, stack->site)->position;
         framer->stack_roles[id] =
             (uint8_t)nested_role(framer->stack_roles[stack->parent], position_roles[position]);
+        framer->pieces[id] =
+            profile_enters_piece(profile, profile_stack(profile, stack->parent)->site, stack->site);
         depths[id] = depths[stack->parent] + position_depths[position];
         deepest = MAX(deepest, depths[id]);
     }
@@ -91,7 +95,8 @@ static size_t assign_roles(Framer *framer, const Profile *profile)
 
 static char *label_text(Profile *profile, LabelKind kind, uint32_t number)
 {
-    static const char *const states[STATE_COUNT] = {"", "[masked]", "[sleep]", "[waiting]"};
+    static const char *const states[STATE_COUNT] = {"", "[masked]", "[sleep]", "[waiting]",
+                                                    "[hidden interrupt]"};
     switch (kind) {
     case LABEL_CORE:
         return g_strdup_printf("[core %u]", number);
@@ -127,7 +132,7 @@ static Frame label(Framer *framer, Profile *profile, LabelKind kind, uint32_t nu
 /* These two write backwards from `frame`, and return the new first frame. */
 static Frame *put_leaf_label(Framer *framer, const View *view, const Context *context, Frame *frame)
 {
-    if (context->state == STATE_MASKED || context->state == STATE_SLEEPING)
+    if (context->state != STATE_RUNNING && context->state != STATE_WAITING)
         *--frame = label(framer, view->profile, LABEL_STATE, context->state);
     else if (!context->stack)
         *--frame = label(framer, view->profile, LABEL_UNKNOWN, 0);
@@ -177,6 +182,7 @@ void framer_free(Framer *framer)
     rows_clear(&framer->labels);
     g_free(framer->function_roles);
     g_free(framer->stack_roles);
+    g_free(framer->pieces);
     g_free(framer->frames);
     g_free(framer);
 }
@@ -195,13 +201,16 @@ Frames framer_frames_below(View *view, ContextId id, StackId outer)
     Frame *end = framer->frames + framer->capacity;
     Frame *frame = put_leaf_label(framer, view, context, end);
 
-    for (const Stack *stack = profile_stack(profile, context->stack);
-         stack != profile_stack(profile, outer); stack = profile_stack(profile, stack->parent)) {
+    for (StackId level = context->stack; level != outer;) {
+        const Stack *stack = profile_stack(profile, level);
         for (PositionId at = profile_site(profile, stack->site)->position; at;) {
             const Position *position = profile_position(profile, at);
             at = position->outer;
-            *--frame = (Frame){position->function, position->line, position->file, stack->site, at};
+            *--frame =
+                (Frame){position->function, position->line, position->file, stack->site, at, false};
         }
+        frame->piece = framer->pieces[level];
+        level = stack->parent;
     }
     if (outer)
         return (Frames){frame, (size_t)(end - frame)};
@@ -211,7 +220,7 @@ Frames framer_frames_below(View *view, ContextId id, StackId outer)
     if (is_profilers(role)) {
         while (framer->function_roles[frame->function] != role)
             frame++;
-        frame->inlined = false;
+        frame->inlined = frame->piece = false;
     }
     frame = put_root_labels(framer, view, context, frame);
     return (Frames){frame, (size_t)(end - frame)};
@@ -219,5 +228,14 @@ Frames framer_frames_below(View *view, ContextId id, StackId outer)
 
 Frames view_frames(View *view, ContextId context)
 {
-    return framer_frames_below(view, context, 0);
+    Frames frames = framer_frames_below(view, context, 0);
+    Frame *first = view->framer->frames + view->framer->capacity - frames.count, *last = first;
+    for (const Frame *frame = first + 1; frame < first + frames.count; frame++) {
+        last += !frame->piece;
+        if (last != frame) {
+            *last = *frame;
+            last->piece = false;
+        }
+    }
+    return (Frames){first, (size_t)(last - first) + 1};
 }

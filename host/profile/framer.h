@@ -10,5 +10,5 @@ Framer *framer_new(const View *view);
 void framer_free(Framer *framer);
 
 /* What view_frames has after `outer`, which is 0 or an outer part of the context's stack. The
- * profiler's own samples take only 0. */
+ * profiler's own samples take only 0. Pieces are still frames of their own. */
 Frames framer_frames_below(View *view, ContextId context, StackId outer);

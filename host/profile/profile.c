@@ -248,8 +248,26 @@ const char *context_end_name(const Context *context)
     return context->end < FIRMPROF_END_COUNT && names[context->end] ? names[context->end] : "other";
 }
 
+bool routine_is_piece(const Routine *routine)
+{
+    const char *suffix = routine->linkage_name ? strpbrk(routine->linkage_name, ".$") : NULL;
+    return suffix &&
+           (strstr(suffix, ".part.") || strstr(suffix, "$part$") || strstr(suffix, ".cold"));
+}
+
+bool profile_enters_piece(const Profile *profile, SiteId caller, SiteId callee)
+{
+    const Site *from = profile_site(profile, caller), *to = profile_site(profile, callee);
+    const Position *position = profile_position(profile, from->position);
+    /* A piece gets back to itself only by a recursive call. */
+    return caller && position->function == profile_site_function(profile, callee) &&
+           (position->outer || from->routine != to->routine) &&
+           routine_is_piece(profile_routine(profile, to->routine));
+}
+
 const char *context_state_name(const Context *context)
 {
-    static const char *const names[STATE_COUNT] = {"running", "masked", "sleeping", "waiting"};
+    static const char *const names[STATE_COUNT] = {"running", "masked", "sleeping", "waiting",
+                                                   "hidden"};
     return names[context->state];
 }

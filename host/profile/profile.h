@@ -25,6 +25,9 @@ typedef struct {
     uint64_t address, size;
 } Routine;
 
+/* Whether the compiler split this code off its function, as NAME.part.0 or NAME.cold. */
+bool routine_is_piece(const Routine *routine);
+
 /* A line of a function. If that was inlined, `outer` is the line that called it. */
 typedef struct {
     const char *file;
@@ -65,6 +68,7 @@ typedef enum {
     STATE_MASKED,   /* interrupts were off until this point */
     STATE_SLEEPING, /* the core was stopped, as by WFI */
     STATE_WAITING,  /* the task was not the one running */
+    STATE_HIDDEN,   /* the sample came late, yet this code had masked nothing */
     STATE_COUNT
 } State;
 
@@ -235,6 +239,10 @@ static inline FunctionId profile_site_function(const Profile *profile, SiteId si
 {
     return profile_site_position(profile, site)->function;
 }
+
+/* Whether the code at `caller` goes on in a piece of its own function, which holds `callee`. That
+ * is no call in the source. */
+bool profile_enters_piece(const Profile *profile, SiteId caller, SiteId callee);
 
 static inline bool context_complete(const Context *context)
 {

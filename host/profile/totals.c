@@ -56,7 +56,7 @@ Place site_place(const Profile *profile, SiteId site)
     return position_place(profile_position(profile, profile_site(profile, site)->position));
 }
 
-Place view_calling_place(const View *view, SiteId site)
+static Place view_calling_place(const View *view, SiteId site)
 {
     /* A histogram counts inlined code for the function that holds it, so its calls do too. */
     const Profile *profile = view->profile;
@@ -69,6 +69,23 @@ bool view_selects_call(const View *view, SiteId caller, SiteId callee)
 {
     return !view->focus || view->focus[view_calling_place(view, caller).function] ||
            view->focus[profile_site_function(view->profile, callee)];
+}
+
+bool view_counts_arc(const View *view, const Arc *arc, Place *caller)
+{
+    const Profile *profile = view->profile;
+    *caller = view_calling_place(view, arc->caller);
+    if (routine_is_piece(profile_routine(profile, profile_site(profile, arc->callee)->routine))) {
+        /* The function's own entry has counted this call already, unless that was inlined. */
+        PositionId inlined_at =
+            profile_position(profile, profile_site(profile, arc->caller)->position)->outer;
+        if (!inlined_at || !profile_enters_piece(profile, arc->caller, arc->callee))
+            return false;
+        if (caller->function == profile_site_function(profile, arc->callee))
+            *caller = position_place(profile_position(profile, inlined_at));
+    }
+    return !view->focus || view->focus[caller->function] ||
+           view->focus[profile_site_function(profile, arc->callee)];
 }
 
 typedef struct {
@@ -115,7 +132,8 @@ GArray *totals_by_function(View *view)
     add_samples(view, add_functions, sums);
     for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
-        if (!view_selects_call(view, arc->caller, arc->callee))
+        Place caller;
+        if (!view_counts_arc(view, arc, &caller))
             continue;
         FunctionId callee = profile_site_function(profile, arc->callee);
         FunctionSum *sum = &sums[callee];
@@ -194,7 +212,7 @@ GArray *totals_by_group(View *view, Grouping grouping)
     for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
         FunctionId group = group_of(&all, arc->callee, profile_site_function(profile, arc->callee));
-        if (view_selects_call(view, arc->caller, arc->callee))
+        if (view_counts_arc(view, arc, &(Place){0}))
             ((FunctionTotal *)rows_ensure(&all.sums.rows, &group))->calls += arc->calls;
     }
     rows_clear(&all.groups);
@@ -211,10 +229,9 @@ static void add_calls(void *sums, Frames frames, ContextId context, const Cost *
     }
 }
 
-static CallTotal *call_between(Sums *sums, const View *view, SiteId caller, SiteId callee)
+static CallTotal *call_between(Sums *sums, const View *view, Place caller, SiteId callee)
 {
-    FunctionId key[] = {view_calling_place(view, caller).function,
-                        profile_site_function(view->profile, callee)};
+    FunctionId key[] = {caller.function, profile_site_function(view->profile, callee)};
     return rows_ensure(&sums->rows, key);
 }
 
@@ -226,13 +243,15 @@ GArray *totals_by_call(View *view)
     for (uint32_t id = 1; id < profile->edges.count; id++) {
         const Edge *edge = profile_edge(profile, id);
         Cost cost = edge_cost(profile, edge);
+        Place caller = view_calling_place(view, edge->caller);
         if (view_selects_call(view, edge->caller, edge->callee))
-            cost_add(&call_between(&sums, view, edge->caller, edge->callee)->cost, &cost);
+            cost_add(&call_between(&sums, view, caller, edge->callee)->cost, &cost);
     }
     for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
-        if (view_selects_call(view, arc->caller, arc->callee))
-            call_between(&sums, view, arc->caller, arc->callee)->calls += arc->calls;
+        Place caller;
+        if (view_counts_arc(view, arc, &caller))
+            call_between(&sums, view, caller, arc->callee)->calls += arc->calls;
     }
     return sums_finish(&sums);
 }

@@ -67,5 +67,5 @@ GArray *totals_by_edge(View *view);
 /* Arcs and edges have no task or core, but a focus keeps those that touch its functions. */
 bool view_selects_call(const View *view, SiteId caller, SiteId callee);
 
-/* The place that a view shows as making the call at `site`. */
-Place view_calling_place(const View *view, SiteId site);
+/* Whether the view counts the arc as calls in the source, and if so from where. */
+bool view_counts_arc(const View *view, const Arc *arc, Place *caller);

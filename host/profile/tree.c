@@ -95,8 +95,9 @@ static uint32_t add_path(Tree *tree, View *view, Paths *paths, ContextId context
     uint32_t id = paths->shortcuts[known].node;
     Frames frames = framer_frames_below(view, context, known);
     for (size_t i = 0; i < frames.count; i++) {
-        id =
-            rows_intern(&tree->nodes, &(TreeNode){.parent = id, .function = frames.at[i].function});
+        if (!frames.at[i].piece)
+            id = rows_intern(&tree->nodes,
+                             &(TreeNode){.parent = id, .function = frames.at[i].function});
         bool ends_site = frames.at[i].site && (i + 1 == frames.count || !frames.at[i + 1].inlined);
         if (ends_site && untrodden > paths->untrodden)
             paths->shortcuts[*--untrodden] = (Shortcut){origin, id};

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "profile/framer.h"
 
 static const char *const metric_names[METRIC_COUNT] = {"time", "samples", "cycles", "instructions",
@@ -26,6 +27,46 @@ const char *task_name(Profile *profile, TaskId id)
     char handle[24];
     g_snprintf(handle, sizeof handle, "0x%08" PRIx64, task->handle);
     return profile_string(profile, handle);
+}
+
+static const char *name_with(Profile *profile, const Function *function, const char *file)
+{
+    g_autofree char *name = g_strdup_printf("%s (%s)", function->name, file);
+    return profile_string(profile, name);
+}
+
+static guint namesakes(const View *view, const char *name)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(view->namesakes, name));
+}
+
+static void count_name(View *view, const char *name)
+{
+    g_hash_table_insert(view->namesakes, (char *)name, GUINT_TO_POINTER(namesakes(view, name) + 1));
+}
+
+static void count_namesakes(View *view)
+{
+    Profile *profile = view->profile;
+    view->namesakes = g_hash_table_new(NULL, NULL);
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        count_name(view, profile_function(profile, id)->name);
+    for (FunctionId id = 1; id < profile->functions.count; id++) {
+        const Function *function = profile_function(profile, id);
+        if (function->file && namesakes(view, function->name) > 1)
+            count_name(view, name_with(profile, function, text_base_name(function->file)));
+    }
+}
+
+const char *view_function_name(View *view, FunctionId id)
+{
+    if (!view->namesakes)
+        count_namesakes(view);
+    const Function *function = profile_function(view->profile, id);
+    if (!function->file || namesakes(view, function->name) < 2)
+        return function->name;
+    const char *name = name_with(view->profile, function, text_base_name(function->file));
+    return namesakes(view, name) < 2 ? name : name_with(view->profile, function, function->file);
 }
 
 bool function_matches(const Function *function, const char *pattern)
@@ -126,7 +167,8 @@ bool view_is_busy(const View *view, ContextId id)
     const Context *context = &profile_tally(view->profile, id)->context;
     if (context->state == STATE_SLEEPING || context->state == STATE_WAITING)
         return false;
-    return context->in_interrupt || !profile_task(view->profile, context->task)->idle;
+    return context->in_interrupt || context->state == STATE_HIDDEN ||
+           !profile_task(view->profile, context->task)->idle;
 }
 
 static void survey(View *view)
@@ -186,6 +228,7 @@ void view_free(View *view)
     if (!view)
         return;
     framer_free(view->framer);
+    g_clear_pointer(&view->namesakes, g_hash_table_unref);
     g_free(view->selected);
     g_free(view->focus);
     g_free(view->contexts);

@@ -19,6 +19,7 @@ typedef struct {
     const char *file;
     SiteId site;  /* 0 for a label, such as [task main] or [sleep] */
     bool inlined; /* into the frame before it */
+    bool piece;   /* of the frame before it; never in view_frames, which joins the two */
 } Frame;
 
 typedef struct {
@@ -41,8 +42,9 @@ typedef struct {
     bool several_cores, has_tasks, has_interrupts; /* of the whole profile */
 
     struct Framer *framer;
-    bool *selected; /* by ContextId */
-    bool *focus;    /* by FunctionId; NULL without --focus */
+    GHashTable *namesakes; /* how many functions each name could stand for */
+    bool *selected;        /* by ContextId */
+    bool *focus;           /* by FunctionId; NULL without --focus */
 } View;
 
 /* `selection` may be NULL. Fails if it names what the profile does not have. Adds the labels to
@@ -53,7 +55,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 
 /* Valid until the next call. In order, each where it applies:
  *   [core N], then [task NAME], [interrupt N] or [firmprof], then [waiting], [incomplete: WHY],
- *   the functions with inlined ones expanded, and last [masked] or [sleep]. */
+ *   the functions with inlined ones expanded, and last [masked], [hidden interrupt] or [sleep]. */
 Frames view_frames(View *view, ContextId context);
 
 static inline bool view_selects(const View *view, ContextId context)
@@ -84,6 +86,9 @@ const char *metric_unit(const Profile *profile, Metric metric);
 
 /* Its name or, without one, its handle. Owned by the profile. */
 const char *task_name(Profile *profile, TaskId task);
+
+/* The function's name, with its file if that is needed to tell it from another. */
+const char *view_function_name(View *view, FunctionId function);
 
 /* As --focus matches: the whole name, a C++ name without its parameters, or a pattern. */
 bool function_matches(const Function *function, const char *pattern);

@@ -158,6 +158,21 @@ def test_callgrind_has_lines_events_and_exact_calls(tmp_path):
     assert "=> a.c:leaf (1,234x)" in text
 
 
+def test_callgrind_has_calls_without_stacks(tmp_path):
+    profile = Fprof().add("leaf@a.c:2", 7, end=FLAT)
+    profile.call("main@a.c:4", "leaf@a.c:1", 1234)
+    output = export(profile.save(tmp_path / "a"), "callgrind")
+    text = execute(["callgrind_annotate", "--show-percs=no", "--auto=no", output]).stdout
+    assert re.search(r"7,000,000 +7 +1,234 +a.c:leaf", text)
+
+
+def test_functions_of_one_name_stay_apart(tmp_path):
+    profile = Fprof().add("main init@a.c:1", 1).add("main init@x/b.c:1", 2)
+    path = profile.add("main init@y/b.c:1", 4).save(tmp_path / "a")
+    assert folded(path, "--metric", "samples") == {
+        "main;init (a.c)": 1, "main;init (x/b.c)": 2, "main;init (y/b.c)": 4}
+
+
 def test_pprof_has_labels_and_lines(tmp_path):
     profile = Fprof().add("main@a.c:4", 7, task="net").add("isr", 3, interrupt=15, core=1)
     path = profile.save(tmp_path / "a")

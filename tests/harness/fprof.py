@@ -4,7 +4,7 @@ import struct
 
 FUNCTIONS, ROUTINES, POSITIONS, SITES, STACKS, TASKS, CONTEXTS = range(1, 8)
 EDGES, ARCS, BUCKETS, COUNTER_RUNS, NOTES, FACTS, MOMENTS = range(8, 15)
-STATES = ["running", "masked", "sleeping", "waiting"]
+STATES = ["running", "masked", "sleeping", "waiting", "hidden"]
 ROOT, INTERRUPT, NO_RULE, UNPREPARED, FLAT = 0, 1, 2, 8, 255
 DEFAULT_FACTS = dict(
     origin="test", unit=None, event_name=None, identity=0, address_size=4, big_endian=False,

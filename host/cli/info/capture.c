@@ -31,6 +31,7 @@ static json_t *describe_capture(View *view)
         {"weight", view->total.weight},
         {"busy", view->busy.weight},
         {"masked", view->by_state[STATE_MASKED].weight},
+        {"hidden", view->by_state[STATE_HIDDEN].weight},
         {"sleeping", view->by_state[STATE_SLEEPING].weight},
         {"waiting", view->by_state[STATE_WAITING].weight},
         {"own_time", facts->own_time},

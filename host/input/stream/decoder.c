@@ -89,10 +89,13 @@ static ContextId context_of(Decoder *decoder, const Core *core, uint32_t pc_unit
         .interrupt = core->state >> 4,
         .core = (uint8_t)core->number,
         .end = core->state & 15,
-        .state = pc.asleep     ? STATE_SLEEPING
-                 : core->cells ? STATE_MASKED
-                               : STATE_RUNNING,
+        .state = pc.asleep ? STATE_SLEEPING : STATE_RUNNING,
     };
+    if (G_UNLIKELY(core->cells)) {
+        uint32_t microseconds = (uint32_t)MIN(core->late * core->run.tick / 1e3, UINT32_MAX);
+        context.state =
+            (uint8_t)callers_held_off(&decoder->frames, core->callers, pc, microseconds);
+    }
     if (!context.interrupt && context.end == FIRMPROF_END_INTERRUPT)
         context.interrupt = INTERRUPT_UNNUMBERED;
     context.in_interrupt = context.interrupt != 0;
@@ -127,6 +130,21 @@ static void read_sample(Decoder *decoder, Core *core, Cursor *payload, unsigned 
     core->late = core->cells = 0;
 }
 
+/* A timer cannot count its own turns, so a delay that comes anywhere near one may have had more. */
+static void check_timer_reach(Decoder *decoder, const Core *core)
+{
+    uint32_t turn = core->run.key.turn_ticks;
+    if (!turn || core->late < turn / 16)
+        return;
+    double milliseconds = turn * core->run.tick / 1e6;
+    g_autofree char *note = g_strdup_printf(
+        "Interrupts were held off for over %.0f ms at a time, and the sampling timer wraps every "
+        "%.0f ms. A span longer than that is measured too short, and so is its share. Use a 32-bit "
+        "timer, or count slower.",
+        milliseconds / 16, milliseconds);
+    profile_add_note(decoder->profile, note);
+}
+
 static void read_slot(Core *core, Cursor *payload)
 {
     unsigned slot = cursor_byte(payload);
@@ -153,6 +171,7 @@ static void read_record(Decoder *decoder, Core *core, Cursor *payload)
     } else if (first == FIRMPROF_RECORD_LATE) {
         core->late = (uint32_t)cursor_varint(payload);
         core->cells = (uint32_t)cursor_varint(payload);
+        check_timer_reach(decoder, core);
     } else if (first == FIRMPROF_RECORD_CLOCK) {
         uint32_t skipped = (uint32_t)cursor_varint(payload);
         core->run.cell_ticks = (uint32_t)cursor_varint(payload);

@@ -16,6 +16,12 @@ typedef struct Seen {
     ContextId context;
 } Seen;
 
+typedef struct {
+    SiteId site;
+    bool known, unmasks;
+    uint32_t usual, votes; /* where a sleep ends: the microseconds of delay that keep recurring */
+} Delay;
+
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
     hash = (hash + value + 1) * 0x9E3779B97F4A7C15U;
@@ -29,6 +35,7 @@ Frames frames_new(Profile *profile, Resolver *resolver, const Image *image)
                     resolver,
                     image,
                     .known = rows_new(sizeof(Frame), offsetof(Frame, site)),
+                    .delays = rows_new(sizeof(Delay), sizeof(SiteId)),
                     .seen = g_new0(Seen, 2),
                     .seen_mask = 1};
 }
@@ -36,6 +43,7 @@ Frames frames_new(Profile *profile, Resolver *resolver, const Image *image)
 void frames_clear(Frames *frames)
 {
     rows_clear(&frames->known);
+    rows_clear(&frames->delays);
     g_free(frames->seen);
 }
 
@@ -72,6 +80,45 @@ void callers_push(Callers *callers, Frame frame)
     Caller outer = innermost(callers);
     callers->levels[callers->depth++] =
         (Caller){frame, 0, mix(outer.hash, frame.site), outer.doubtful || frame.doubtful};
+}
+
+static Delay *delay_at(Frames *frames, Frame frame)
+{
+    Delay *delay = rows_ensure(&frames->delays, &(Delay){.site = frame.site});
+    if (!delay->known)
+        delay->unmasks = !frames->image ||
+                         site_follows_unmask(frames->image, frames->cpu, address_of(frames, frame));
+    delay->known = true;
+    return delay;
+}
+
+/* Waking takes the same time again and again, whereas work spreads the delays evenly over its
+ * length. A delay wins the vote if over a quarter of all are like it. */
+static bool only_woke(Delay *delay, uint32_t microseconds)
+{
+    const uint32_t gain = 3, most = 256;
+    int64_t excess = (int64_t)microseconds - delay->usual, margin = 2 + MIN(delay->usual / 32, 16);
+    if (ABS(excess) <= margin)
+        delay->votes = MIN(delay->votes + gain, most);
+    else if (delay->votes)
+        delay->votes--;
+    else
+        delay->usual = microseconds;
+    return delay->votes > 2 * gain && excess <= margin;
+}
+
+State callers_held_off(Frames *frames, const Callers *callers, Frame pc, uint32_t microseconds)
+{
+    Delay *delay = delay_at(frames, pc);
+    if (pc.asleep && only_woke(delay, microseconds))
+        return STATE_SLEEPING;
+    if (delay->unmasks)
+        return STATE_MASKED;
+    const Site *site = profile_site(frames->profile, pc.site);
+    bool entering = site->address - profile_routine(frames->profile, site->routine)->address <= 4;
+    return entering && callers->depth && delay_at(frames, innermost(callers).frame)->unmasks
+               ? STATE_MASKED
+               : STATE_HIDDEN;
 }
 
 static StackId trusted_callers(Frames *frames, const Callers *callers, Frame pc, Context *context)

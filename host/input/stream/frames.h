@@ -18,6 +18,7 @@ typedef struct {
     const Image *image; /* or NULL */
     enum firmprof_cpu cpu;
     Rows known;        /* Frame */
+    Rows delays;       /* what is known of each place where a sample came late */
     struct Seen *seen; /* contexts, by a hash of all that they hold */
     size_t seen_mask, seen_count;
 } Frames;
@@ -34,6 +35,9 @@ void frames_clear(Frames *frames);
 Frame frames_find(Frames *frames, uint32_t unit, AddressKind kind);
 
 void callers_push(Callers *callers, Frame frame);
+
+/* What the core was doing at the moment of a sample that came late. */
+State callers_held_off(Frames *frames, const Callers *callers, Frame pc, uint32_t microseconds);
 
 /* Adds the stack and task of a sample at `pc` to its context. A return address that no call
  * explains is stale or corrupt: the stack is cut there, and its end says so. */

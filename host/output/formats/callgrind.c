@@ -23,6 +23,9 @@ typedef struct {
     bool *named; /* by FunctionId: its abbreviation is defined */
     Metric events[METRIC_COUNT];
     size_t event_count;
+    /* Without stacks a call has no cost, and viewers would show that as its callee's total. */
+    bool calls_are_event;
+    uint64_t calls;
 } Writer;
 
 static Entry *entry_at(Writer *writer, Place place, FunctionId callee)
@@ -88,13 +91,19 @@ static void add_edges_and_arcs(Writer *writer)
         if (call->callee != call->place.function)
             cost_add(&call->cost, &cost);
     }
-    /* Without stacks a call has no cost, and viewers would show that as its callee's total. */
-    for (uint32_t id = 1; id < profile->arcs.count && view->walked.count; id++) {
+    for (uint32_t id = 1; id < profile->arcs.count; id++) {
         const Arc *arc = profile_arc(profile, id);
-        if (arc->caller && view_selects_call(view, arc->caller, arc->callee))
-            entry_at(writer, view_calling_place(view, arc->caller),
-                     profile_site_function(profile, arc->callee))
-                ->calls += arc->calls;
+        FunctionId callee = profile_site_function(profile, arc->callee);
+        const Function *function = profile_function(profile, callee);
+        Place caller, entry = {function->file, (uint32_t)function->line, callee};
+        if (!view_counts_arc(view, arc, &caller))
+            continue;
+        if (writer->calls_are_event) {
+            entry_at(writer, entry, 0)->calls += arc->calls;
+            writer->calls += arc->calls;
+        } else if (arc->caller) {
+            entry_at(writer, caller, callee)->calls += arc->calls;
+        }
     }
 }
 
@@ -118,10 +127,12 @@ static void write_function(Writer *writer, const char *file_key, const char *key
     writer->named[id] = true;
 }
 
-static void write_cost(Writer *writer, const Cost *cost)
+static void write_cost(Writer *writer, const Cost *cost, uint64_t calls)
 {
     for (size_t i = 0; i < writer->event_count; i++)
         spool_number(writer->spool, " ", cost_value(cost, writer->events[i]));
+    if (writer->calls_are_event)
+        spool_number(writer->spool, " ", calls);
     spool_text(writer->spool, "\n");
 }
 
@@ -147,8 +158,8 @@ static void write_header(Writer *writer, const char *title)
         spool_text(writer->spool, name);
         writer->events[writer->event_count++] = order[i];
     }
-    spool_text(writer->spool, "\nsummary:");
-    write_cost(writer, &view->total);
+    spool_text(writer->spool, writer->calls_are_event ? " Calls\nsummary:" : "\nsummary:");
+    write_cost(writer, &view->total, writer->calls);
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -186,7 +197,7 @@ static void write_entries(Writer *writer)
             spool_text(writer->spool, "\n");
         }
         spool_decimal(writer->spool, entry->place.line);
-        write_cost(writer, &entry->cost);
+        write_cost(writer, &entry->cost, entry->calls);
     }
 }
 
@@ -197,7 +208,8 @@ static bool write_callgrind(View *view, const ExportOptions *options, FILE *out,
     g_autoptr(Spool) spool = spool_new(out);
     Writer writer = {view, spool,
                      rows_new(sizeof(Entry), offsetof(Entry, callee) + sizeof(FunctionId)),
-                     .files = rows_new(sizeof(char *), sizeof(char *))};
+                     .files = rows_new(sizeof(char *), sizeof(char *)),
+                     .calls_are_event = view->profile->arcs.count > 1 && !view->walked.count};
     add_samples(&writer);
     add_edges_and_arcs(&writer);
     writer.named = g_new0(bool, view->profile->functions.count);

@@ -20,7 +20,7 @@ static bool write_folded(View *view, const ExportOptions *options, FILE *out, GE
         if (depth > 1)
             g_string_append_c(path, ';');
         /* The format has no escape for its separator, which Rust's array types contain. */
-        for (const char *at = tree_name(tree, id); *at; at++)
+        for (const char *at = view_function_name(view, tree_node(tree, id)->function); *at; at++)
             g_string_append_c(path, *at == ';' ? ':' : *at);
         g_array_index(lengths, size_t, depth) = path->len;
         if (tree_node(tree, id)->self) {

@@ -132,7 +132,6 @@ char *html_facts(View *view, const char *title, const GArray *listings, const Pa
     json_object_set_new(all, "owners", describe_owners(view, &packed->owners));
     json_object_set_new(all, "calls", describe_calls(view));
     json_object_set_new(all, "listings", describe_listings(listings));
-    g_hash_table_unref(report.namesakes);
 
     g_autofree char *text = json_dumps(all, JSON_COMPACT);
     g_auto(GStrv) pieces = g_strsplit(text, "<", 0);

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "output/report/sections.h"
 #include "output/trust.h"
 
@@ -41,20 +40,7 @@ void report_amount(const Report *report, Grid *grid, const Cost *cost)
 
 char *report_name(Report *report, FunctionId id)
 {
-    const Profile *profile = report->view->profile;
-    if (!report->namesakes) {
-        report->namesakes = g_hash_table_new(NULL, NULL);
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        for (FunctionId other = 1; other < profile->functions.count; other++) {
-            char *name = (char *)profile_function(profile, other)->name;
-            if (!g_hash_table_add(seen, name))
-                g_hash_table_add(report->namesakes, name);
-        }
-    }
-    const Function *function = profile_function(profile, id);
-    if (function->file && g_hash_table_contains(report->namesakes, function->name))
-        return g_strdup_printf("%s (%s)", function->name, text_base_name(function->file));
-    return g_strdup(id ? function->name : "[unknown caller]");
+    return g_strdup(id ? view_function_name(report->view, id) : "[unknown caller]");
 }
 
 /* The place of `word` in `words`, or -1. */
@@ -182,6 +168,5 @@ bool report_write(View *view, const ReportOptions *options, FILE *out, GError **
     bool written = read_options(&report, error) &&
                    (options->edges ? write_edges(&report, error) : write_sections(&report, error));
     g_clear_pointer(&report.functions, g_array_unref);
-    g_clear_pointer(&report.namesakes, g_hash_table_unref);
     return written;
 }

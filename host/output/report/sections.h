@@ -20,8 +20,7 @@ typedef struct {
     bool grouped;
     Grouping grouping;
     bool has_calls;
-    GArray *functions;     /* FunctionTotal; see report_functions */
-    GHashTable *namesakes; /* names that several functions have */
+    GArray *functions; /* FunctionTotal; see report_functions */
 } Report;
 
 void report_split(Report *report);

@@ -50,7 +50,8 @@ __attribute__((naked, used)) void board_unexpected(void)
 
 void board_enable_irq(uint32_t irq, uint32_t priority)
 {
-    REGISTER(0xE000E400 + irq / 4 * 4) |= priority << irq % 4 * 8;
+    volatile uint32_t *priorities = &REGISTER(0xE000E400 + irq / 4 * 4);
+    *priorities = (*priorities & ~(0xFFu << irq % 4 * 8)) | priority << irq % 4 * 8;
     REGISTER(0xE000E100 + irq / 32 * 4) = 1u << irq % 32;
 }
 
@@ -64,7 +65,12 @@ void board_enable_fpu(void)
 
 void board_init(void)
 {
-    /* SVCall, PendSV and SysTick start at the sampler's priority, where it could not see them. */
+    /* Every handler starts at the sampler's priority, where it could not see them. The chip's get
+     * the next one, which keeps them above any that the program sets. */
+    REGISTER(0xE000E400) = 0xFE;
+    uint32_t levels = REGISTER(0xE000E400) & 0xFE;
+    for (uint32_t irq = 0; irq < 32; irq += 4)
+        REGISTER(0xE000E400 + irq) = (levels & -levels) * 0x01010101u;
     REGISTER(0xE000ED1C) = 0x40000000;
     REGISTER(0xE000ED20) = 0xC0C00000;
     board_chip_init();

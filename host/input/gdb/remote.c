@@ -15,7 +15,7 @@ Remote *remote_new(Port *port, const char *address)
                      g_strdup(address),
                      .acknowledges = true,
                      .largest_read = 128,
-                     .wire = {g_string_new(NULL)},
+                     .wire.payload = g_string_new(NULL),
                      .output = g_string_new("+"),
                      .last_packet = g_string_new(NULL)};
     return g_memdup2(&remote, sizeof remote);

@@ -2,14 +2,19 @@
  * ports are inlined into the sampler. The linker's --gc-sections drops what is not used. */
 
 #include "core/control.c"
-#include "core/counter_slots.c"
 #include "core/drain.c"
 #include "core/encoder.c"
-#include "core/events.c"
 #include "core/packet.c"
 #include "core/sampler.c"
 #include "core/schedule.c"
 #include "core/table.c"
+
+#include "core/counter_slots.c"
+#include "core/events.c"
+
+#include "core/counter.c"
+#include "core/measure.c"
+#include "core/results.c"
 
 #if FIRMPROF_CALL_SLOTS
 #include "core/arcs.c"

@@ -101,6 +101,9 @@ int firmprof_counter_reset(struct firmprof_counter *counter);
 int firmprof_counter_read(struct firmprof_counter *counter, uint64_t *count);
 int firmprof_counter_release(struct firmprof_counter *counter);
 
+/* The calling core, for code that keeps a counter for each. */
+unsigned firmprof_counter_core(void);
+
 /* Whether the count has passed 32 bits. It is still right if read once in every 2^32 events. */
 bool firmprof_counter_overflow(struct firmprof_counter *counter);
 

@@ -1,4 +1,4 @@
-/* The one counter of the ESP32-C2, C3, C6 and H2, which is also the SDK's cycle count. */
+/* The one counter of the ESP32-C2, C3, C6, H2 and H21, which is also the SDK's cycle count. */
 #ifndef FIRMPROF_ARCH_RISCV_COUNTERS_ESP32C3_H
 #define FIRMPROF_ARCH_RISCV_COUNTERS_ESP32C3_H
 

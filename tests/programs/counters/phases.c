@@ -6,7 +6,7 @@
 #define TURNS 1000000
 #endif
 
-static volatile unsigned sink, finished;
+static volatile unsigned sink;
 
 __attribute__((noinline)) void brief(void)
 {
@@ -23,28 +23,31 @@ __attribute__((noinline)) void lengthy(void)
 static int work(void)
 {
     int error = firmprof_start(1000);
-    if (error)
-        return -error;
-    brief();
-    lengthy();
-    return firmprof_stop();
+    if (!error) {
+        brief();
+        lengthy();
+    }
+    return -error;
 }
 
-__attribute__((unused)) static void second_core(void)
+#if FIRMPROF_CORES > 1
+static volatile bool finished;
+
+static void second_core(void)
 {
-    work();
-    finished = 1;
+    finished = !work() && !firmprof_stop();
 }
+#endif
 
 int main(void)
 {
 #if FIRMPROF_CORES > 1
     board_start_core(second_core);
-#else
-    finished = 1;
 #endif
     int status = work();
+#if FIRMPROF_CORES > 1
     while (!finished)
-        ;
-    return status;
+        board_sleep();
+#endif
+    return status ? status : firmprof_stop();
 }

@@ -3,7 +3,7 @@
 #include "counted_call.h"
 #include "spread.h"
 
-#define FIRMPROF_EVENTS_A_PASS (FIRMPROF_SLOTS_BORROWED ? 1 : FIRMPROF_SLOTS)
+#define FIRMPROF_EVENTS_A_PASS (FIRMPROF_SLOTS - FIRMPROF_SLOTS_BORROWED)
 #define FIRMPROF_OVERHEAD_CALLS 8
 
 /* A place in a list of events. */

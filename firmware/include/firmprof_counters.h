@@ -34,11 +34,11 @@ enum firmprof_status {
 struct firmprof_result {
     const char *name; /* may be NULL */
     void (*function)(void *);
+    uint64_t minimum, median, mean, maximum, total; /* the mean is rounded down */
     struct firmprof_event event;
     unsigned index;              /* among the results of one measurement */
     enum firmprof_status status; /* unless FIRMPROF_COUNTED, there are no figures */
     uint32_t count;
-    uint64_t minimum, median, mean, maximum, total; /* the mean is rounded down */
     bool unstable;
     bool from_timer;       /* cycles, estimated with the sampling timer */
     bool median_estimated; /* there were too many different values to keep */

@@ -146,7 +146,7 @@ static void statistics_agree_with_sorting(void **state)
         uint32_t least = lengths[0], most = lengths[repeat - 1], median = lengths[(repeat - 1) / 2];
         assert_int_equal(results[0].minimum, least);
         assert_int_equal(results[0].maximum, most);
-        assert_int_equal(results[0].mean, total / repeat);
+        assert_in_range(total - results[0].mean * repeat, 0, repeat - 1);
         assert_int_equal(results[0].unstable, most - least > 0.05 * most);
         uint32_t slack = results[0].median_estimated ? (most - least) / 8 : 0;
         assert_in_range(results[0].median, median - slack, median + slack);

@@ -3,7 +3,7 @@
 
 #include "counters/rig.h"
 
-#include "compat/perfmon.c" // NOLINT(bugprone-suspicious-include): as for the library
+#include "compat/perfmon.c"
 
 #define CYCLES 5000
 

@@ -34,7 +34,7 @@ static struct dwt {
     bool unlocked, stuck, small_ones_stuck;
 } dwt;
 
-extern uint32_t fake_now;
+static void advance_timer(uint32_t cycles); /* in rig.h */
 
 struct work {
     uint32_t instructions, extra[DWT_REGISTERS];
@@ -45,7 +45,7 @@ static void dwt_execute(struct work work)
     uint32_t cycles = work.instructions - work.extra[FOLDCNT], control = dwt.registers[CTRL];
     for (unsigned counter = CPICNT; counter < FOLDCNT; counter++)
         cycles += work.extra[counter];
-    fake_now += cycles;
+    advance_timer(cycles);
     if (dwt.stuck || !(dwt.demcr >> CoreDebug_DEMCR_TRCENA_Pos & 1))
         return;
     if (control >> DWT_CTRL_CYCCNTENA_Pos & 1)

@@ -34,11 +34,11 @@ static struct chip {
     bool stuck;
 } chip;
 
-extern uint32_t fake_now;
+static void advance_timer(uint32_t cycles); /* in rig.h */
 
 static void chip_count(unsigned event, uint32_t times)
 {
-    fake_now += event == CYCLE ? times : 0;
+    advance_timer(event == CYCLE ? times : 0);
     if (chip.stuck || !(chip.pcmr >> COUNT_EN & 1) || !(chip.pcer >> event & 1))
         return;
     bool saturates = chip.pcmr >> COUNT_SAT & 1 && chip.pccr + times < times;

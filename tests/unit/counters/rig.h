@@ -13,10 +13,16 @@
 #define FIRMPROF_TIMER "../tests/programs/ports/fake_timer.h"
 #define FIRMPROF_TRANSPORT FIRMPROF_TRANSPORT_BINARY
 #define FIRMPROF_CALL_SLOTS 0
-#include "firmprof.c" // NOLINT(bugprone-suspicious-include): it is built with the fake's macros
+#include "firmprof.c"
 
 uint32_t fake_now, fake_due;
 static uint32_t interrupts_masked;
+
+/* It ticks once a cycle. */
+G_GNUC_UNUSED static void advance_timer(uint32_t cycles)
+{
+    fake_now += cycles;
+}
 
 uint32_t firmprof_platform_mask(void)
 {

@@ -9,12 +9,16 @@
 #include "core/schedule.c"
 #include "core/table.c"
 
+#if FIRMPROF_MEASURE || FIRMPROF_SAMPLE_COUNTERS
 #include "core/counter_slots.c"
 #include "core/events.c"
+#endif
 
+#if FIRMPROF_MEASURE
 #include "core/counter.c"
 #include "core/measure.c"
-#include "core/results.c"
+#include "core/result_output.c"
+#endif
 
 #if FIRMPROF_CALL_SLOTS
 #include "core/arcs.c"

@@ -207,8 +207,9 @@ int firmprof_region_report(struct firmprof_measured_region *region, firmprof_cal
 {
     if (!region || !callback)
         return FIRMPROF_ERROR_ARGUMENT;
-    struct firmprof_result result = {
-        .name = region->name, .status = FIRMPROF_UNAVAILABLE, .region = true};
+    struct firmprof_result result;
+    firmprof_result_begin(&result, region->name);
+    result.region = true;
     const char *event = firmprof_region_event(region);
     if (firmprof_event_next(&event, &result.event) != 1)
         return FIRMPROF_ERROR_EVENT;
@@ -223,7 +224,7 @@ int firmprof_region_report(struct firmprof_measured_region *region, firmprof_cal
         result.total = region->total;
     }
     firmprof_arch_unmask(mask);
-    result.mean = result.count ? result.total / result.count : 0;
+    result.mean = result.count ? firmprof_divide(result.total, result.count) : 0;
     return callback(context, &result);
 }
 

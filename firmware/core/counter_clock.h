@@ -3,6 +3,7 @@
 #define FIRMPROF_CORE_COUNTER_CLOCK_H
 
 #include "counter_slots.h"
+#include "result.h"
 #include "schedule.h"
 
 /* When nothing else keeps the timer going, a run does that records nothing. */
@@ -75,7 +76,10 @@ FIRMPROF_INLINE uint64_t firmprof_slot_or_clock_total(unsigned slot)
 FIRMPROF_IN_TEXT("clock") static uint64_t firmprof_clock_cycles(uint64_t ticks)
 {
     uint32_t cpu_hz = FIRMPROF_CPU_HZ, hz = firmprof_this_core()->key.ticks_per_second;
-    return cpu_hz && hz ? ticks / hz * cpu_hz + ticks % hz * cpu_hz / hz : ticks;
+    if (!cpu_hz || !hz || cpu_hz == hz)
+        return ticks;
+    uint64_t seconds = firmprof_divide(ticks, hz);
+    return seconds * cpu_hz + firmprof_divide((ticks - seconds * hz) * cpu_hz, hz);
 }
 
 #endif

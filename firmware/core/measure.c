@@ -203,10 +203,10 @@ FIRMPROF_INLINE int firmprof_run_passes(struct firmprof_pass *pass, struct firmp
         if (pass->size)
             firmprof_pass_run(pass);
         while (!error && place.index < end) {
-            struct firmprof_result result = {.name = measurement->name,
-                                             .function = measurement->function,
-                                             .index = place.index,
-                                             .status = FIRMPROF_UNAVAILABLE};
+            struct firmprof_result result;
+            firmprof_result_begin(&result, measurement->name);
+            result.function = measurement->function;
+            result.index = place.index;
             firmprof_place_next(&place, &result.event);
             if (!pass->spoilt && done < pass->size && pass->tallies[done].index == result.index)
                 firmprof_pass_judge(pass, &pass->tallies[done++], &result);

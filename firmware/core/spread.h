@@ -3,7 +3,7 @@
 #ifndef FIRMPROF_CORE_SPREAD_H
 #define FIRMPROF_CORE_SPREAD_H
 
-#include "../contract/counters.h"
+#include "result.h"
 
 /* Distinct values kept for each event, at 12 bytes of RAM each. */
 #ifndef FIRMPROF_MEDIAN_VALUES
@@ -93,7 +93,7 @@ FIRMPROF_INLINE void firmprof_spread_give(const struct firmprof_spread *spread,
     result->minimum = spread->minimum;
     result->median = spread->values[firmprof_spread_find(spread, rank)];
     result->median_estimated = rank < spread->below || rank >= spread->count - spread->above;
-    result->mean = spread->total / spread->count;
+    result->mean = firmprof_divide(spread->total, spread->count);
     result->maximum = spread->maximum;
     result->total = spread->total;
 }

@@ -111,6 +111,11 @@
 #define FIRMPROF_SAMPLE_COUNTERS 0
 #endif
 
+/* 0 leaves out the calls of firmprof_counters.h, for a link without --gc-sections. */
+#ifndef FIRMPROF_MEASURE
+#define FIRMPROF_MEASURE 1
+#endif
+
 /* Changes the moments sampled, for repeated runs of a deterministic system such as an emulator. */
 #ifndef FIRMPROF_SEED
 #define FIRMPROF_SEED 0

@@ -1,6 +1,9 @@
 /* Measuring with Cortex-M's DWT, and with the timer where that does not count. */
 #include "counters/dwt.h"
 
+static uint32_t clock_hz; /* 0 is the timer's clock, of 1 MHz */
+#define FIRMPROF_CPU_HZ clock_hz
+
 #include "counters/rig.h"
 
 static struct work short_work = {
@@ -16,6 +19,7 @@ static int cold_boot(void **state)
 {
     (void)state;
     dwt = (struct dwt){0};
+    clock_hz = 0;
     return 0;
 }
 
@@ -92,7 +96,7 @@ static void a_dead_counter_is_never_zero(void **state)
     }
 }
 
-#define AGES 5000000000
+#define AGES 5000123456
 
 static void take_ages(void *unused)
 {
@@ -112,6 +116,9 @@ static void the_timer_counts_past_32_bits(void **state)
     dwt.stuck = true;
     measure(take_ages, NULL, "cycles", .repeat = 1);
     assert_exactly(0, AGES);
+    clock_hz = 168500000;
+    measure(take_ages, NULL, "cycles", .repeat = 1);
+    assert_exactly(0, AGES * 337 / 2);
 }
 
 static uint32_t lengths[1001], calls;
@@ -156,6 +163,17 @@ static void statistics_agree_with_sorting(void **state)
     assert_true(estimated > 0);
 }
 
+static void large_figures_are_printed_whole(void **state)
+{
+    (void)state;
+    measure(execute, &(struct work){.instructions = 3000000001}, "cycles", .repeat = 9);
+    results[0].maximum = UINT64_MAX;
+    char row[FIRMPROF_ROW_BYTES];
+    firmprof_format_result(row, &results[0]);
+    assert_non_null(
+        strstr(row, " 9 3000000001 3000000001 3000000001 18446744073709551615  Cycles"));
+}
+
 static void there_is_no_filter(void **state)
 {
     (void)state;
@@ -173,6 +191,7 @@ int main(void)
         cmocka_unit_test_setup(a_dead_counter_is_never_zero, cold_boot),
         cmocka_unit_test_setup(the_timer_counts_past_32_bits, cold_boot),
         cmocka_unit_test_setup(statistics_agree_with_sorting, cold_boot),
+        cmocka_unit_test_setup(large_figures_are_printed_whole, cold_boot),
         cmocka_unit_test_setup(there_is_no_filter, cold_boot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

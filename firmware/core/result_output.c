@@ -2,6 +2,7 @@
 
 #include "counter_slots.h"
 #include "note.h"
+#include "result.h"
 
 /* Polls without progress after which the link is taken to be dead. */
 #define FIRMPROF_SEND_PATIENCE (1ul << 20)
@@ -44,9 +45,11 @@ static void firmprof_row_number(struct firmprof_row *row, bool known, uint64_t n
 {
     char digits[22], *end = digits + sizeof digits - 1, *at = end;
     *at = 0;
-    do
-        *--at = (char)(known ? '0' + number % 10 : '-');
-    while (known && (number /= 10));
+    do {
+        uint64_t tens = firmprof_divide(number, 10);
+        *--at = (char)(known ? '0' + number - 10 * tens : '-');
+        number = tens;
+    } while (known && number);
     *--at = ' ';
     firmprof_row_put(row, FIRMPROF_NUMBER_COLUMN - (end - at), at);
 }

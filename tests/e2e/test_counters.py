@@ -4,9 +4,12 @@ import re
 from functools import cache
 
 import pytest
-from harness import (PROGRAMS, ROOT, assert_share, firmprof, footprint, info, profile, read_jsonl,
-                     samples)
+from harness import (FIRMPROF, PROGRAMS, ROOT, assert_share, build, firmprof, footprint, info,
+                     profile, read_jsonl, run, samples)
+from harness.gmon import gprof
+from harness.links import serving
 from harness.program import execute
+from harness.terminal import in_terminal
 
 COUNTING_BOARDS = ["rv32", "cortex-a7"]
 CYCLES_AN_INSTRUCTION = 32
@@ -172,6 +175,23 @@ def test_metric_weighs_views_and_exports(metric, sampled):
     assert f"{100 * own / total:.2f}%" in shown("report")
     assert metric in shown("annotate", "lengthy").lower()
 
+    gmon = result.fprof.with_suffix(".gmon")
+    shown("export", "-f", "gmon", "-o", gmon)
+    assert f"k{metric}".encode() in gmon.read_bytes()
+    assert gprof(result.elf, gmon)["lengthy"][0] == pytest.approx(own / 1000, abs=2)
+
+
+def test_metric_weighs_the_live_view(sampled, tmp_path):
+    result = sampled("cortex-a7")
+    with serving(lambda connection: (connection.sendall(result.capture.read_bytes()),
+                                     connection.recv(1))) as address, in_terminal(
+            tmp_path, FIRMPROF, "top", "--tcp", address, "--elf", result.elf,
+            "--metric", "instructions") as top:
+        screen = "\n".join(top.shows(f"In all: {len(result.samples)} samples"))
+        top.press("q")
+    share = re.search(r"([\d.]+%) ±.* lengthy", result.report("--metric", "instructions"))[1]
+    assert "weighed by instructions" in screen and re.search(rf"{share} ±.* lengthy", screen)
+
 
 def test_every_core_counts_and_so_does_a_third_event(tmp_path):
     result = profile("rv32-dual", tmp_path, "counters/phases.c", IN_SAMPLES, "-DTURNS=300000",
@@ -202,6 +222,14 @@ def test_results_reach_the_report(transport, tmp_path):
     assert any(re.fullmatch(r"7 (10\d) - \1.0 \1 stretch: instructions", row) for row in rows)
     facts = info(result.fprof)
     assert (facts["rate"], facts["lost"], facts["resets"]) == (1000, 0, 0) and facts["samples"]
+
+
+def test_diff_compares_results(tmp_path):
+    base, new = (run("rv32", build("rv32", tmp_path / f"{nops}.elf", "counters/send.c",
+                                   f"-DNOPS={nops}"), truth=False).fprof for nops in (100, 110))
+    firmprof("diff", base, base, "--max-increase", "5%")
+    failed = firmprof("diff", base, new, "--max-increase", "5%", status=1).stdout
+    assert re.search(r"100\.0 +110\.0 +\+10\.0%.* nops: instructions", failed)
 
 
 @pytest.mark.parametrize("board, instructions", [("rv32", True), ("xtensa", False)])

@@ -119,6 +119,8 @@ static ExitStatus run(GOptionContext *options, char **argv, GError **error)
         {"core", 0, 0, G_OPTION_ARG_STRING, &selection->core, "Show one core", "N"},
         {"focus", 0, 0, G_OPTION_ARG_STRING, &selection->focus,
          "Show the stacks that hold this function", "FUNCTION"},
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &selection->metric,
+         "Weigh by cycles, instructions or the sampled event, not time", "NAME"},
         {0},
     };
     g_option_context_add_main_entries(options, entries, NULL);

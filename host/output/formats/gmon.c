@@ -8,6 +8,7 @@
 #define MAX_GAP_BYTES 256
 /* A larger count, which repeats its record this many times, gets a record of its own. */
 #define MAX_SHARED_REPEATS 4
+#define MAX_COUNTER_TOTAL 1e7
 
 typedef struct {
     uint64_t address;
@@ -19,7 +20,7 @@ typedef struct {
     FILE *out;
     const Facts *facts;
     uint64_t rate;
-    bool in_seconds;
+    char dimension[FIRMPROF_GMON_DIMENSION_BYTES]; /* a name, and in the last byte its initial */
 } Writer;
 
 static void write_integer(const Writer *writer, uint64_t value, unsigned size)
@@ -117,14 +118,13 @@ static void count_bins(GArray *bins, double total_cost, uint64_t total)
  * whether any remain. */
 static bool write_histogram(const Writer *writer, Bin *first, Bin *last)
 {
-    static const char samples[FIRMPROF_GMON_DIMENSION_BYTES] = "samples\0\0\0\0\0\0\0\0n";
     uint64_t length = (last->address - first->address) / FIRMPROF_GMON_BIN_WIDTH + 1;
     putc(FIRMPROF_GMON_HISTOGRAM, writer->out);
     write_address(writer, first->address);
     write_address(writer, last->address + FIRMPROF_GMON_BIN_WIDTH);
     write_integer(writer, length, 4);
     write_integer(writer, writer->rate, 4);
-    fwrite(writer->in_seconds ? FIRMPROF_GMON_DIMENSION : samples, 1, sizeof samples, writer->out);
+    fwrite(writer->dimension, 1, sizeof writer->dimension, writer->out);
 
     bool remain = false;
     Bin *bin = first;
@@ -192,12 +192,29 @@ static bool check_counts(const View *view, GError **error)
     return records < 1e7 || fail(error, "the counts are too large for gmon.out");
 }
 
+static void name_dimension(Writer *writer, const char *prefix, const char *name)
+{
+    memset(writer->dimension, 0, sizeof writer->dimension);
+    g_snprintf(writer->dimension, sizeof writer->dimension - 1, "%s%s", prefix, name);
+    writer->dimension[sizeof writer->dimension - 1] = 'n';
+}
+
+/* Counts in thousands or millions where single events would repeat the records too often. Returns
+ * the total in that unit. */
+static double scale_counter(Writer *writer, const char *name, double total)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    size_t steps = 0;
+    for (; total > MAX_COUNTER_TOTAL && steps + 1 < G_N_ELEMENTS(prefixes); steps++)
+        total /= 1000;
+    name_dimension(writer, prefixes[steps], name);
+    return round(total);
+}
+
 static bool write_gmon(View *view, const ExportOptions *options, FILE *out, GError **error)
 {
     (void)options;
     const Facts *facts = &view->profile->facts;
-    if (view->metric != METRIC_TIME && view->metric != METRIC_SAMPLES)
-        return fail(error, "gmon.out holds only time; leave out --metric, or export callgrind");
     g_autoptr(GArray) bins = g_array_new(FALSE, FALSE, sizeof(Bin));
     if (!check_counts(view, error) || !collect_costs(view, bins, error))
         return false;
@@ -205,8 +222,12 @@ static bool write_gmon(View *view, const ExportOptions *options, FILE *out, GErr
     /* One count for each sample, at the mean rate, unless rounding that rate would bend the time.
      */
     double cost = (double)view_value(view, &view->total), total = (double)view->total.count;
-    Writer writer = {out, facts, 1, view->metric == METRIC_TIME && !facts->unit};
-    if (writer.in_seconds && cost > 0) {
+    Writer writer = {out, facts, 1, FIRMPROF_GMON_DIMENSION};
+    if (view->metric > METRIC_SAMPLES) {
+        total = scale_counter(&writer, metric_unit(view->profile, view->metric), cost);
+    } else if (view->metric == METRIC_SAMPLES || facts->unit) {
+        name_dimension(&writer, "", "samples");
+    } else if (cost > 0) {
         double rate = total / (cost / 1e9);
         writer.rate = (uint64_t)CLAMP(round(rate), 1, INT32_MAX);
         if (fabs((double)writer.rate / rate - 1) > 0.001)

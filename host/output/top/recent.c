@@ -2,14 +2,9 @@
 
 #define MOST_SAMPLES 32768
 
-typedef struct {
-    ContextId context;
-    uint64_t time, count, weight;
-} Sample;
-
 struct Recent {
     uint64_t added;
-    Sample samples[MOST_SAMPLES];
+    Moment samples[MOST_SAMPLES];
 };
 
 Recent *recent_new(void)
@@ -25,8 +20,7 @@ void recent_free(Recent *recent)
 void recent_add(Recent *recent, const Moment *moment)
 {
     if (moment->kind == MOMENT_SAMPLE)
-        recent->samples[recent->added++ % MOST_SAMPLES] =
-            (Sample){moment->context, moment->time, moment->count, moment->weight};
+        recent->samples[recent->added++ % MOST_SAMPLES] = *moment;
 }
 
 typedef struct {
@@ -88,14 +82,15 @@ Profile *recent_profile(const Recent *recent, const Profile *whole)
 {
     Profile *part = profile_new();
     part->facts.unit = profile_string(part, whole->facts.unit);
+    part->facts.event_name = profile_string(part, whole->facts.event_name);
     part->facts.unprepared = whole->facts.unprepared;
     Copier copier = {whole, part, rows_new(8, 4), rows_new(8, 4),
                      g_array_new(FALSE, FALSE, sizeof(StackId))};
     for (uint64_t age = 1; age <= MIN(recent->added, MOST_SAMPLES); age++) {
-        const Sample *sample = &recent->samples[(recent->added - age) % MOST_SAMPLES];
-        if (sample->time + RECENT_SECONDS * G_GUINT64_CONSTANT(1000000000) < whole->facts.duration)
+        Moment sample = recent->samples[(recent->added - age) % MOST_SAMPLES];
+        if (sample.time + RECENT_SECONDS * G_GUINT64_CONSTANT(1000000000) < whole->facts.duration)
             continue;
-        Context context = profile_tally(whole, sample->context)->context;
+        Context context = profile_tally(whole, sample.context)->context;
         context.stack = copy_stack(&copier, context.stack);
         context.interrupted = 0;
         if (context.task) {
@@ -104,9 +99,9 @@ Profile *recent_profile(const Recent *recent, const Profile *whole)
             if (!profile_task(part, context.task)->name)
                 profile_name_task(part, context.task, task->name, task->idle);
         }
-        profile_add_moment(part, &(Moment){.context = profile_add_context(part, context),
-                                           .count = sample->count,
-                                           .weight = sample->weight});
+        sample.context = profile_add_context(part, context);
+        sample.time = 0;
+        profile_add_moment(part, &sample);
     }
     rows_clear(&copier.sites);
     rows_clear(&copier.stacks);

@@ -59,6 +59,8 @@ static void describe_load(GString *line, const View *view)
                 line, "   core %u %s", core,
                 words_share(cost_share(&cores[core].busy, &cores[core].all, METRIC_TIME)).text);
     g_free(cores);
+    if (view->metric != METRIC_TIME)
+        g_string_append_printf(line, "   weighed by %s", metric_unit(view->profile, view->metric));
     if (view->profile->facts.unprepared)
         g_string_append(line, "   no call stacks: run 'firmprof prepare'");
 }

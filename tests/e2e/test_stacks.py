@@ -91,3 +91,9 @@ def test_recursion_is_counted_once(tmp_path):
 def test_arm_and_thumb_mixed(mode, tmp_path):
     """The program in either instruction set, over libraries in the board's own."""
     profile_rich("cortex-a7", tmp_path, "-O2", mode)
+
+
+def test_alloca_with_a_spilled_caller(tmp_path):
+    result = profile("xtensa", tmp_path, "stacks/moving_sp.c", counts=True)
+    assert result.symbols.by_function(result.truth.counts)["board_alloca"] > 10000
+    result.assert_stacks()

@@ -85,8 +85,10 @@ static void context_step(Context *context, Instruction to, uint32_t sp)
     const bool at_entry = to.address == to.function, leaves = to.function != from.function;
     const Call *innermost = innermost_call(context);
 
-    /* Xtensa runs an instruction again once a window exception has made room for it. */
-    if (to.address == from.address)
+    /* Xtensa runs an instruction again once a window exception has made room for it. A
+     * recursive function may also return to its own return instruction. */
+    if (to.address == from.address &&
+        !(innermost && to.address == innermost->address && sp == innermost->sp))
         return;
     if (context->last_decoded.flow == FLOW_CALL && (at_entry || (leaves && to.address != next))) {
         Call call = {next, sp, from.function};
@@ -228,6 +230,9 @@ static void follow_vectors(Core *core, const Block *block, uint32_t sp)
 {
     const Instruction to = block->instructions[0];
     bool returned = core->levels[core->level]->last_decoded.flow == FLOW_EXCEPTION_RETURN;
+    if (block->is_vector && core->level &&
+        cpu_jumps_to(core->cpu, core->levels[core->level]->last.address, to.address))
+        return;
     if (block->is_vector && returned && core->level)
         follow_chain(core, to.address, sp);
     else if (block->is_vector)

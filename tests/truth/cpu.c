@@ -135,6 +135,12 @@ static uint32_t word_at(QemuCpu *cpu, uint32_t address)
     return word;
 }
 
+bool cpu_jumps_to(QemuCpu *cpu, uint32_t from, uint32_t to)
+{
+    uint32_t word = family == XTENSA ? word_at(cpu, from) : 0;
+    return (word & 0x3F) == 6 && from + 4 + (uint32_t)((int32_t)(word << 8) >> 14) == to;
+}
+
 Decoded cpu_decode(QemuCpu *cpu, uint32_t address, uint32_t encoding)
 {
     if (family == CORTEX_M || (family == ARMV7A && gdb_register(cpu, ARM_STATUS) & 0x20))

@@ -43,3 +43,6 @@ bool cpu_at_vector(QemuCpu *cpu, uint32_t address);
 /* At a vector that directly follows the return `from` an exception: where that return went.
  * NO_ADDRESS on a CPU that does not show it. */
 uint32_t cpu_returned_to(QemuCpu *cpu, Decoded from);
+
+/* Xtensa's alloca exception ends by jumping to a vector, which is then no new exception. */
+bool cpu_jumps_to(QemuCpu *cpu, uint32_t from, uint32_t to);

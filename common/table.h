@@ -27,10 +27,11 @@ struct firmprof_table {
      * RAM, which may hold a stack and can be read without a fault, the main stack's first. */
 };
 
-/* A row is (first code unit within its bucket) << RULE_BITS | rule, and holds until the next. */
-#define FIRMPROF_BUCKET_BITS 6
-#define FIRMPROF_RULE_BITS 10
-#define FIRMPROF_RULE_MASK ((1u << FIRMPROF_RULE_BITS) - 1)
+/* A bucket is 128 bytes of code. A row is (first code unit within its bucket) << RULE_BITS | rule,
+ * and holds until the next. A code unit is 1 << shift bytes. */
+#define FIRMPROF_BUCKET_BITS 7
+#define FIRMPROF_RULE_BITS(shift) (16 - FIRMPROF_BUCKET_BITS + (shift))
+#define FIRMPROF_RULE_MASK(shift) ((1u << FIRMPROF_RULE_BITS(shift)) - 1)
 
 /* How to find the caller before an instruction runs. A return address is looked up one code unit
  * back, in its call. The CFA is the stack pointer that the function was entered with. */
@@ -107,16 +108,16 @@ FIRMPROF_INLINE const uint16_t *firmprof_region_index(const struct firmprof_regi
 FIRMPROF_INLINE const struct firmprof_rule *firmprof_index_find(const uint16_t *index,
                                                                 unsigned shift, uint32_t offset)
 {
-    const uint16_t *bucket = index + (offset >> (FIRMPROF_BUCKET_BITS + shift));
+    const uint16_t *bucket = index + (offset >> FIRMPROF_BUCKET_BITS);
     const uint16_t *first = index + bucket[0];
     const uint16_t *row = index + bucket[1];
-    uint32_t unit = offset >> shift & ((1u << FIRMPROF_BUCKET_BITS) - 1);
+    uint32_t unit = (offset & ((1u << FIRMPROF_BUCKET_BITS) - 1)) >> shift;
     uint32_t found;
     do
         found = *--row;
-    while (found >> FIRMPROF_RULE_BITS > unit && row >= first);
+    while (found >> FIRMPROF_RULE_BITS(shift) > unit && row >= first);
 
-    ptrdiff_t back = -1 - (ptrdiff_t)(found & FIRMPROF_RULE_MASK);
+    ptrdiff_t back = -1 - (ptrdiff_t)(found & FIRMPROF_RULE_MASK(shift));
     FIRMPROF_OPAQUE(back);
     return (const struct firmprof_rule *)(const void *)index + back;
 }

@@ -75,8 +75,10 @@ FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
     stack->kept = (uint32_t)(to - stack->frames);
     do {
         *(firmprof_frame_bits *)to++ = *(const firmprof_frame_bits *)fresh++;
+#ifndef __XTENSA__ /* where this costs two moves */
         FIRMPROF_OPAQUE(to);
         FIRMPROF_OPAQUE(fresh);
+#endif
     } while (fresh != limit);
     stack->depth = (uint32_t)(to - stack->frames);
 }
@@ -223,7 +225,8 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
         const struct firmprof_rule *rule = firmprof_index_find(index, shift, lookup - code.start);
         if (FIRMPROF_LIKELY(rule->how == FIRMPROF_HOW_PLAIN)) {
             frame.sp += 4u * rule->frame_words;
-            if (FIRMPROF_UNLIKELY((int32_t)(stack_top - frame.sp) < 0 || !rule->frame_words)) {
+            if (FIRMPROF_UNLIKELY(!rule->frame_words) ||
+                FIRMPROF_UNLIKELY((int32_t)(stack_top - frame.sp) < 0)) {
                 end = FIRMPROF_END_BAD_STACK;
                 break;
             }

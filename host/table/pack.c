@@ -3,7 +3,6 @@
 #include "table/rows.h"
 
 enum {
-    MAX_RULES = FIRMPROF_RULE_MASK + 1,
     MAX_WORDS = UINT16_MAX,
     /* One region is the fastest to search, and is worth the buckets of a gap up to this size. */
     BRIDGED_BYTES = 4096,
@@ -17,7 +16,7 @@ typedef struct {
 } Region;
 
 typedef struct {
-    uint32_t unit;
+    uint32_t offset;
     uint16_t rule;
 } Entry;
 
@@ -55,9 +54,9 @@ static Region *open_region(Packer *packer, uint32_t start)
     return &g_array_index(packer->regions, Region, packer->regions->len - 1);
 }
 
-static uint32_t bucket_count(const Packer *packer, uint32_t bytes)
+static uint32_t bucket_count(uint32_t bytes)
 {
-    return (bytes >> packer->shift >> FIRMPROF_BUCKET_BITS) + 1;
+    return (bytes >> FIRMPROF_BUCKET_BITS) + 1;
 }
 
 static guint rule_number(const Region *region, struct firmprof_rule rule)
@@ -75,12 +74,12 @@ static bool extend(const Packer *packer, Region *region, uint32_t end, struct fi
 {
     guint number = rule_number(region, rule);
     GArray *rows = region->rows;
-    if (number == MAX_RULES ||
-        bucket_count(packer, end - region->start) + rows->len + 2 > MAX_WORDS)
+    if (number > FIRMPROF_RULE_MASK(packer->shift) ||
+        bucket_count(end - region->start) + rows->len + 2 > MAX_WORDS)
         return false;
     if (number == region->rules->len)
         g_array_append_val(region->rules, rule);
-    Entry entry = {(region->end - region->start) >> packer->shift, (uint16_t)number};
+    Entry entry = {region->end - region->start, (uint16_t)number};
     if (!rows->len || g_array_index(rows, Entry, rows->len - 1).rule != number)
         g_array_append_val(rows, entry);
     region->end = end;
@@ -169,15 +168,16 @@ static uint32_t append_index(const Packer *packer, const Region *region, GByteAr
         g_byte_array_append(bytes,
                             (const uint8_t *)&g_array_index(region->rules, struct firmprof_rule, i),
                             sizeof(struct firmprof_rule));
-    uint32_t start = bytes->len, buckets = bucket_count(packer, region->end - region->start);
+    uint32_t start = bytes->len, buckets = bucket_count(region->end - region->start);
     const Entry *rows = &g_array_index(region->rows, Entry, 0);
     for (uint32_t bucket = 0, row = 0; bucket <= buckets; bucket++) {
-        while (row < region->rows->len && rows[row].unit >> FIRMPROF_BUCKET_BITS < bucket)
+        while (row < region->rows->len && rows[row].offset >> FIRMPROF_BUCKET_BITS < bucket)
             row++;
         append_half(bytes, buckets + 1 + row);
     }
     for (guint i = 0; i < region->rows->len; i++)
-        append_half(bytes, rows[i].unit << FIRMPROF_RULE_BITS | rows[i].rule);
+        append_half(bytes, rows[i].offset >> packer->shift << FIRMPROF_RULE_BITS(packer->shift) |
+                               rows[i].rule);
     if (bytes->len % 4)
         append_half(bytes, 0);
     return start;

@@ -49,7 +49,7 @@ static enum firmprof_end firmprof_target_ends(const struct firmprof_target *targ
  * plain frames. */
 enum {
     FUNCTIONS = 32,
-    FUNCTION_BYTES = 2 << FIRMPROF_BUCKET_BITS
+    FUNCTION_BYTES = 1 << FIRMPROF_BUCKET_BITS
 };
 
 typedef struct {

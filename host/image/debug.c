@@ -1,6 +1,7 @@
 #include "image/debug.h"
 
 #include "image/line_program.h"
+#include "image/qualifier.h"
 #include "image/scopes.h"
 #include "image/spans.h"
 
@@ -21,6 +22,7 @@ typedef struct {
 struct Debug {
     const Image *image;
     Names *names;
+    Qualifier *qualifier;
     LineSections sections;
     GPtrArray *units;
     GHashTable *unit_by_handle;
@@ -61,8 +63,9 @@ static const SourceFunction *describe(Debug *debug, Unit *unit, Dwarf_Die *origi
     const char *name = entry_linkage_name(origin);
     if (!name)
         name = g_hash_table_lookup(unit->scopes->symbol_names, origin->addr);
+    g_autofree char *qualified = name ? NULL : qualifier_name(debug->qualifier, *origin);
     if (!name)
-        name = entry_string(origin, DW_AT_name);
+        name = qualified ? names_string(debug->names, qualified) : entry_string(origin, DW_AT_name);
     if (!name)
         return NULL;
 
@@ -175,6 +178,7 @@ Debug *debug_new(const Image *image, Names *names)
     *debug = (Debug){
         .image = image,
         .names = names,
+        .qualifier = qualifier_new(),
         .sections = {section_cursor(image, ".debug_line"), section_cursor(image, ".debug_str"),
                      section_cursor(image, ".debug_line_str"), image->big_endian},
         .units = g_ptr_array_new_with_free_func(free_unit),
@@ -197,6 +201,7 @@ Debug *debug_new(const Image *image, Names *names)
 
 void debug_free(Debug *debug)
 {
+    qualifier_free(debug->qualifier);
     g_ptr_array_unref(debug->units);
     g_hash_table_unref(debug->unit_by_handle);
     g_array_unref(debug->sequences);

@@ -29,10 +29,24 @@ const char *task_name(Profile *profile, TaskId id)
     return profile_string(profile, handle);
 }
 
-static const char *name_with(Profile *profile, const Function *function, const char *file)
+/* Each tells apart more functions than the one before. */
+typedef enum {
+    BY_NAME,
+    BY_FILE,
+    BY_LINE,
+    BY_PATH
+} Detail;
+
+static const char *detailed_name(Profile *profile, const Function *function, Detail detail)
 {
-    g_autofree char *name = g_strdup_printf("%s (%s)", function->name, file);
-    return profile_string(profile, name);
+    if (detail == BY_NAME || !function->file)
+        return function->name;
+    g_autoptr(GString) name = g_string_new(function->name);
+    g_string_append_printf(name, " (%s",
+                           detail == BY_PATH ? function->file : text_base_name(function->file));
+    if (detail != BY_FILE && function->line)
+        g_string_append_printf(name, ":%u", (unsigned)function->line);
+    return profile_string(profile, g_string_append_c(name, ')')->str);
 }
 
 static guint namesakes(const View *view, const char *name)
@@ -40,33 +54,33 @@ static guint namesakes(const View *view, const char *name)
     return GPOINTER_TO_UINT(g_hash_table_lookup(view->namesakes, name));
 }
 
-static void count_name(View *view, const char *name)
+/* The first of the function's names, up to `most` detail, that no other function has. */
+static const char *distinct_name(View *view, FunctionId id, Detail most)
 {
-    g_hash_table_insert(view->namesakes, (char *)name, GUINT_TO_POINTER(namesakes(view, name) + 1));
+    const Function *function = profile_function(view->profile, id);
+    const char *name = function->name;
+    for (Detail detail = BY_FILE; detail <= most && namesakes(view, name) > 1; detail++)
+        name = detailed_name(view->profile, function, detail);
+    return name;
 }
 
 static void count_namesakes(View *view)
 {
-    Profile *profile = view->profile;
     view->namesakes = g_hash_table_new(NULL, NULL);
-    for (FunctionId id = 1; id < profile->functions.count; id++)
-        count_name(view, profile_function(profile, id)->name);
-    for (FunctionId id = 1; id < profile->functions.count; id++) {
-        const Function *function = profile_function(profile, id);
-        if (function->file && namesakes(view, function->name) > 1)
-            count_name(view, name_with(profile, function, text_base_name(function->file)));
-    }
+    for (Detail detail = BY_NAME; detail < BY_PATH; detail++)
+        for (FunctionId id = 1; id < view->profile->functions.count; id++) {
+            const char *name = distinct_name(view, id, detail);
+            if (detail == BY_NAME || name != distinct_name(view, id, detail - 1))
+                g_hash_table_insert(view->namesakes, (char *)name,
+                                    GUINT_TO_POINTER(namesakes(view, name) + 1));
+        }
 }
 
 const char *view_function_name(View *view, FunctionId id)
 {
     if (!view->namesakes)
         count_namesakes(view);
-    const Function *function = profile_function(view->profile, id);
-    if (!function->file || namesakes(view, function->name) < 2)
-        return function->name;
-    const char *name = name_with(view->profile, function, text_base_name(function->file));
-    return namesakes(view, name) < 2 ? name : name_with(view->profile, function, function->file);
+    return distinct_name(view, id, BY_PATH);
 }
 
 bool function_matches(const Function *function, const char *pattern)

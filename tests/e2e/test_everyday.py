@@ -34,6 +34,15 @@ def test_entering_a_piece_is_not_a_call(tmp_path):
     assert not any("400" in row for row in rows if row[-1:] == ["split"])
 
 
+@pytest.mark.parametrize("flag", ["-O2", "-flto"])
+def test_inlined_private_cpp_functions_keep_their_scopes(flag, tmp_path):
+    stacks = folded(profile("cortex-m3", tmp_path, "users/private.cpp", flag, truth=False))
+    assert {stack[3] for stack in stacks if len(stack) > 3 and stack[2] == "main"} >= {
+        "(anonymous namespace)::Motor::step", "(anonymous namespace)::Pump::step",
+        "app::tick (private.cpp:25)", "app::tick (private.cpp:30)",
+        "main::{lambda at line 44}::operator()"}
+
+
 def with_handler(folder, idle, nested=0):
     return profile("cortex-m3", folder, "users/priorities.c", f"-DIDLE={idle}",
                    f"-DNESTED={nested}", truth=False)

@@ -9,4 +9,4 @@
 #define DUK_USE_DATE_GET_NOW(context) 0.0
 #define DUK_USE_DATE_GET_LOCAL_TZOFFSET(time) 0
 
-#include "/usr/share/duktape/duktape.c" // NOLINT(bugprone-suspicious-include)
+#include "/usr/share/duktape/duktape.c"

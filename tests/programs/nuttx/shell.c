@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #define main firmprof_main
-#include "../../../firmware/os/nuttx/firmprof_main.c" // NOLINT(bugprone-suspicious-include)
+#include "../../../firmware/os/nuttx/firmprof_main.c"
 #undef main
 
 #define CHECK(condition) ((condition) ? (void)0 : exit(__LINE__))

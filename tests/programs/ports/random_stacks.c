@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "firmprof.c" /* NOLINT(bugprone-suspicious-include) */
+#include "firmprof.c"
 
 uint32_t fake_now, fake_due;
 

@@ -1,6 +1,6 @@
 /* Eight busy tasks with realistic stacks: each runs the JavaScript workload in its own engine. */
 #define main workload_main
-#include "../../../examples/workloads/duktape/main.c" // NOLINT(bugprone-suspicious-include)
+#include "../../../examples/workloads/duktape/main.c"
 #undef main
 
 #define STACK_WORDS 4096

@@ -176,8 +176,8 @@ NOINLINE static void strings(int n)
     memset(from + n % 4, 'a' + n, size + 1);
     memcpy(to + n % 3, from, size);
     memmove(to + 1, to, size);
-    sink = memcmp(to, from, size) + strcmp(to + n % 2, from) + (int)strlen(from + n % 4) +
-           !memchr(from, 'c', size);
+    sink = (memcmp(to, from, size) < 0) + (strcmp(to + n % 2, from) < 0) +
+           (int)strlen(from + n % 4) + !memchr(from, 'c', size);
     qsort(to, size % 20, 1, compare);
     char *text = malloc(80);
     sink = snprintf(text, 80, "%d %s %g", n, "text", n / 3.0) + (int)strtod(text, NULL);

@@ -43,6 +43,7 @@ int main()
     link_library();
     std::vector<std::unique_ptr<Sized>> parts;
     for (int i = 0; i < opaque(20); i++)
+        // NOLINTNEXTLINE(performance-inefficient-vector-operation): growing is the point
         parts.push_back(std::make_unique<Part>(i * 7 % 23));
     std::sort(parts.begin(), parts.end(), [](auto &a, auto &b) { return a->size() < b->size(); });
     std::function<void(Sized &)> count = [](Sized &part) {

@@ -1,5 +1,5 @@
 /* Armv7-A: reset and exceptions. */
-#include "assembly.h"
+#include "assembly.inc"
 
 #define FIQ 0x11
 #define IRQ 0x12

@@ -1,5 +1,5 @@
 /* RV32: reset and traps. */
-#include "assembly.h"
+#include "assembly.inc"
 
     .section .vectors, "ax"
 FUNCTION(Reset_Handler)

@@ -1,5 +1,5 @@
 /* The lx106 with the call0 ABI: reset and traps. */
-#include "assembly.h"
+#include "assembly.inc"
 
     .section .vectors, "ax"
     j     Reset_Handler

@@ -1,5 +1,5 @@
 /* The de212 with the windowed ABI: reset, traps and the window handlers. */
-#include "assembly.h"
+#include "assembly.inc"
 
 #define WINDOWS_ON 0x40020 /* and the user vector */
 

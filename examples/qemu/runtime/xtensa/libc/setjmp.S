@@ -1,6 +1,6 @@
 /* setjmp and longjmp, for callers that use call8, as GCC does. A jmp_buf holds the caller's a0 to
  * a7, the save area below its stack pointer, and where to go on. */
-#include "assembly.h"
+#include "assembly.inc"
 
 /* Masks interrupts, with the old state in a4, and spills every window but this one. */
 .macro spill

@@ -1,4 +1,3 @@
 /* For the boards' assembly: functions with a type and a size, as `firmprof prepare` needs. */
-/* clang-format off */
 #define FUNCTION(name) .global name; .type name, %function; name:
 #define END(name) .size name, . - name

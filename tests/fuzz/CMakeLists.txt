@@ -1,14 +1,22 @@
-# Each entry is always compiled, so that it cannot rot; scripts/fuzz links and runs them.
+# scripts/fuzz links each entry with libFuzzer. Any other build replays its seeds as a test.
+add_library(fuzzing OBJECT support.c)
+target_link_libraries(fuzzing PUBLIC firmprof_host)
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    target_link_options(fuzzing PUBLIC -fsanitize=fuzzer)
+else()
+    target_sources(fuzzing PRIVATE replay.c)
+endif()
+
 file(GLOB entries CONFIGURE_DEPENDS "fuzz_*.c")
 foreach(entry IN LISTS entries)
     get_filename_component(name "${entry}" NAME_WE)
-    if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-        add_executable(${name} "${entry}")
-        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-    else()
-        add_library(${name} OBJECT "${entry}")
+    add_executable(${name} "${entry}")
+    target_link_libraries(${name} PRIVATE fuzzing)
+    string(REPLACE fuzz_ seeds/ folder ${name})
+    file(GLOB seeds CONFIGURE_DEPENDS "${folder}/*")
+    if(seeds)
+        add_test(NAME ${name} COMMAND ${name} ${seeds})
     endif()
-    target_link_libraries(${name} PRIVATE firmprof_host)
 endforeach()
 
 # The GDB entry plays a target that runs one of these images.
@@ -26,4 +34,7 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
     gdb_firmware(cortex-a7 arm-none-eabi-gcc -mcpu=cortex-a7 -fno-omit-frame-pointer)
     gdb_firmware(rv32 riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32)
     gdb_firmware(xtensa xtensa-lx106-elf-gcc -mtext-section-literals)
+else()
+    # Without those images, which need every cross compiler, there is nothing to replay against.
+    set_tests_properties(fuzz_gdb PROPERTIES DISABLED ON)
 endif()

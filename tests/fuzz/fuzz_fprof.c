@@ -1,34 +1,13 @@
-/* A .fprof file, through the reader and then through every view. */
-#include "output/exporter.h"
-#include "output/report/report.h"
+/* A .fprof file, through the reader and then through a view. */
 #include "profile/fprof/layout.h"
-
-static void show(Profile *profile)
-{
-    g_autoptr(View) view = view_new(profile, NULL, NULL);
-    FILE *out = fopen("/dev/null", "w");
-    ReportOptions options = REPORT_DEFAULTS;
-    options.title = "fuzz";
-    report_write(view, &options, out, NULL);
-    options.group = "object";
-    options.sections[SECTION_FUNCTIONS] = options.sections[SECTION_CALLERS] = TRUE;
-    report_write(view, &options, out, NULL);
-    options.edges = TRUE;
-    report_write(view, &options, out, NULL);
-
-    g_autofree char *list = exporter_names();
-    g_auto(GStrv) names = g_strsplit(list, ", ", -1);
-    for (char **name = names; *name; name++)
-        exporter_find(*name, NULL)->write(view, &(ExportOptions){.title = "fuzz"}, out, NULL);
-    fclose(out);
-}
+#include "support.h"
 
 static void load(const uint8_t *bytes, size_t size)
 {
     g_autoptr(Profile) profile = profile_new();
     profile->keep_timeline = true;
     if (fprof_read(profile, bytes, size, NULL, NULL, NULL))
-        show(profile);
+        fuzz_show(profile, size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,22 +1,18 @@
 /* Other tools' files: gmon.out and its hexdump, profile.out, sprof.out, GDB logs, folded stacks. */
 #include "input/load.h"
-#include "output/exporter.h"
+#include "support.h"
 
-/* Beyond this the export is large by design. */
-#define MAX_EXPORTED_SAMPLES 100000000
+static void load(const uint8_t *data, size_t size, Modules *modules)
+{
+    g_autoptr(Profile) profile = profile_new();
+    if (profile_load_bytes(profile, "fuzz", data, size, modules, LOAD_TIMELINE, NULL))
+        fuzz_show(profile, size);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autoptr(Modules) modules = modules_new();
-    g_autoptr(Profile) profile = profile_new();
-    g_autoptr(GError) error = NULL;
-    if (!profile_load_bytes(profile, "fuzz", data, size, modules, LOAD_NAMELESS, &error) ||
-        profile->total.count > MAX_EXPORTED_SAMPLES)
-        return 0;
-    g_autoptr(View) view = view_new(profile, NULL, &error);
-    FILE *out = fopen("/dev/null", "w");
-    if (view)
-        exporter_find("gmon", NULL)->write(view, &(ExportOptions){0}, out, &error);
-    fclose(out);
+    g_autoptr(Modules) none = modules_new();
+    load(data, size, none);
+    load(data, size, fuzz_firmware());
     return 0;
 }

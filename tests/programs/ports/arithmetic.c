@@ -57,8 +57,8 @@ static uint64_t bits_of(double value)
     DIGEST(Type, real, bits_of((a) * (b)));                                                        \
     DIGEST(Type, real, bits_of(a / b));                                                            \
     DIGEST(Type, real, (a < b) + 2 * (a <= b) + 4 * (a == b) + 8 * (a >= b) + 16 * (a > b));       \
-    DIGEST(Type, real, fabs((double)a) < 0x1p63 ? (int64_t)a : 0);                                         \
-    DIGEST(Type, real, fabs((double)a) < 0x1p31 ? (int32_t)a : 0);                                         \
+    DIGEST(Type, real, fabs((double)a) < 0x1p63 ? (int64_t)a : 0);                                 \
+    DIGEST(Type, real, fabs((double)a) < 0x1p31 ? (int32_t)a : 0);                                 \
     DIGEST(Type, real, a >= 0 && a < 0x1p64 ? (uint64_t)a : 0)
 
 #define INTEGER_OPERATIONS(Type)                                                                   \

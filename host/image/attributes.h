@@ -10,6 +10,8 @@ typedef struct {
 /* 'A', 'R' or 'M', or 0 if the image does not say. */
 char attributes_arm_profile(const Image *image);
 
+bool attributes_arm_has_thumb2(const Image *image);
+
 bool attributes_riscv_zcmp(const Image *image);
 
 /* The literals and the fill among Xtensa code, as Extents. */

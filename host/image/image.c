@@ -77,6 +77,7 @@ static bool read_sections(ImageFile *self, GError **error)
             .size = header.sh_size,
             .load_address = load_address(self->elf, &header),
             .file_offset = header.sh_offset,
+            .alignment = header.sh_addralign,
             .bytes = stored ? bytes + header.sh_offset : NULL,
             .executable = header.sh_flags & SHF_EXECINSTR,
             .writable = header.sh_flags & SHF_WRITE,
@@ -242,6 +243,18 @@ const uint8_t *image_bytes(const Image *image, uint64_t address, size_t size)
 const Symbol *image_function_at(const Image *image, uint64_t address)
 {
     return symbols_function_at(file_of(image)->symbols, address);
+}
+
+const Symbol *image_function_like(const Image *image, const char *name, uint64_t address,
+                                  uint64_t size)
+{
+    const Symbol *there = image_function_at(image, address);
+    if (there && there->size == size && !g_strcmp0(there->name, name))
+        return there;
+    for (size_t i = 0; i < image->function_count; i++)
+        if (image->functions[i].size == size && !g_strcmp0(image->functions[i].name, name))
+            return &image->functions[i];
+    return NULL;
 }
 
 const Symbol *image_symbol(const Image *image, const char *name)

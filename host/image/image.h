@@ -13,6 +13,7 @@ typedef struct {
     uint64_t address, size;
     uint64_t load_address; /* where it is stored; differs for code that start-up copies to RAM */
     uint64_t file_offset;
+    uint64_t alignment;
     const uint8_t *bytes; /* NULL if the file holds none, as for .bss */
     bool executable, writable;
 } Section;
@@ -74,6 +75,11 @@ const uint8_t *image_bytes(const Image *image, uint64_t address, size_t size);
 
 /* The innermost function that covers `address`, or NULL. */
 const Symbol *image_function_at(const Image *image, uint64_t address);
+
+/* The function of this name and size, at `address` for choice: a module may have been loaded away
+ * from its link address. NULL if there is none. */
+const Symbol *image_function_like(const Image *image, const char *name, uint64_t address,
+                                  uint64_t size);
 
 /* Any defined symbol, function or data, aliases included; a global wins over a local. */
 const Symbol *image_symbol(const Image *image, const char *name);

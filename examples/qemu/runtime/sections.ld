@@ -4,6 +4,16 @@ ENTRY(Reset_Handler)
 SECTIONS
 {
     .vectors : { KEEP(*(.vectors)) *(.vectors.*.literal) KEEP(*(.vectors.*)) } > ROM
+
+    .ramfunc : ALIGN(4) {
+        __ramfunc_start = .;
+        INCLUDE ramfunc.ld
+        *(.ramfunc.literal .ramfunc .ramfunc.*)
+        . = ALIGN(4);
+        __ramfunc_end = .;
+    } > RAM AT > ROM
+    __ramfunc_source = LOADADDR(.ramfunc);
+
     /* Handlers come first, within reach of a short jump from the vectors. */
     .text : { *(.literal.firmprof_sampler* .text.firmprof_sampler*) *(.literal .text) *(.literal.* .text.*) } > ROM
     .rodata : { *(.rodata .rodata.* .srodata .srodata.* .gcc_except_table*) } > ROM
@@ -16,14 +26,6 @@ SECTIONS
         __init_array_end = .;
     } > ROM
     .fini_array : { __fini_array_start = .; KEEP(*(.fini_array*)) __fini_array_end = .; } > ROM
-
-    .ramfunc : ALIGN(4) {
-        __ramfunc_start = .;
-        *(.ramfunc.literal .ramfunc .ramfunc.*)
-        . = ALIGN(4);
-        __ramfunc_end = .;
-    } > RAM AT > ROM
-    __ramfunc_source = LOADADDR(.ramfunc);
 
     .data : ALIGN(8) { __data_start = .; *(.data .data.* .sdata .sdata.*) . = ALIGN(8); } > RAM AT > ROM
     .tdata : { *(.tdata .tdata.*) . = ALIGN(8); } > RAM AT > ROM

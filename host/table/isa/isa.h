@@ -108,5 +108,8 @@ static inline void step_call(Step *step, Value target, unsigned link)
     step->link = (uint8_t)link;
 }
 
+/* Whether the instruction is L32R. If so, sets where its word is. */
+bool xtensa_loads_literal(const Step *step, uint32_t *address);
+
 /* A word of a literal pool. */
 Value step_literal(const Step *step, uint32_t address);

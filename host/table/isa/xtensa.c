@@ -160,8 +160,17 @@ static void narrow_form(Step *step, Fields f, unsigned op0)
         step->flow = FLOW_TRAP;
 }
 
+bool xtensa_loads_literal(const Step *step, uint32_t *address)
+{
+    if (bits(step->word, 3, 0) != 1)
+        return false;
+    *address = ((step->address + 3) & ~3u) + 4 * (bits(step->word, 23, 8) | 0xFFFF0000);
+    return true;
+}
+
 static void execute(Step *step)
 {
+    uint32_t literal;
     uint32_t word = step->word;
     Fields f = {bits(word, 7, 4), bits(word, 11, 8), bits(word, 15, 12), bits(word, 19, 16),
                 bits(word, 23, 20)};
@@ -169,10 +178,8 @@ static void execute(Step *step)
     step->size = op0 < 8 ? 3 : 2;
     if (op0 == 0)
         register_form(step, f);
-    else if (op0 == 1)
-        machine_set(
-            step->machine, f.t,
-            step_literal(step, ((step->address + 3) & ~3u) + 4 * (bits(word, 23, 8) | 0xFFFF0000)));
+    else if (xtensa_loads_literal(step, &literal))
+        machine_set(step->machine, f.t, step_literal(step, literal));
     else if (op0 == 2)
         immediate_form(step, f, bits(word, 23, 16));
     else if (op0 < 5) /* floating point and MAC16 */

@@ -42,7 +42,7 @@ FIRMPROF_IN_TEXT("clock") static uint32_t firmprof_clock_claim(void)
 FIRMPROF_IN_TEXT("clock") static void firmprof_clock_release(unsigned core, uint32_t run)
 {
     if (run == FIRMPROF_OWN_RUN && core == firmprof_core_number() &&
-        !--firmprof_clock_users[core]) {
+        !--firmprof_clock_users[core] && firmprof_clock_run() == run) {
         firmprof_timer_stop();
         firmprof_this_core()->listener = NULL;
     }

@@ -62,7 +62,7 @@ def test_nops_are_counted_exactly(board, measured):
 def test_interrupts_unsettle_a_result_unless_masked(board, measured):
     printed = measured(board)
     least, median, mean, most = printed.figures["interrupted", "instructions"]
-    assert 400 == least == median < mean < most
+    assert 400 == least == median < mean < most < 2000
     assert "(unstable)" in printed.remarks["interrupted", "instructions"]
     assert printed.figures["masked", "instructions"] == [400] * 4
     least, median, _, most = printed.figures["varied", "instructions"]

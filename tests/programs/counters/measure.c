@@ -103,7 +103,7 @@ int main(void)
     measure("varied", varied, 0, 101, true, NULL);
     measure("all", hundred, 0, 3, true, "all");
     board_timer(0, 100, interruption);
-    measure("interrupted", longer, 0, 50, false, NULL);
+    measure("interrupted", longer, 0, 2000, false, NULL);
     measure("masked", longer, 0, 50, true, NULL);
     board_timer(0, 0, NULL);
     regions();

@@ -72,6 +72,11 @@ def test_masked_time_keeps_its_share(board, tmp_path):
     assert "masked" in result.report()
 
 
+def test_xtensas_enable_bits_mask_too(tmp_path):
+    result = profile("xtensa-call0", tmp_path, "time/masked.c", "-DINTENABLE", truth=False)
+    assert_share(result.samples, in_state("masked"), 0.25, SLACK)
+
+
 @pytest.mark.parametrize("board", ["cortex-m3", "cortex-m33"])
 def test_basepri_is_seen_through(board, tmp_path):
     result = profile(board, tmp_path, "time/masked.c", "-DBASEPRI")

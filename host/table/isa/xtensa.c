@@ -2,6 +2,7 @@
 #include "table/isa/isa.h"
 
 enum {
+    SPECIAL_INTENABLE = 228,
     SPECIAL_PS = 230
 };
 
@@ -83,7 +84,8 @@ static void register_form(Step *step, Fields f)
     } else if (special) {
         if (f.op2 != 1)
             machine_forget(machine, f.t);
-        if (f.op2 != 0 && (f.r << 4 | f.s) == SPECIAL_PS)
+        unsigned number = f.r << 4 | f.s;
+        if (f.op2 != 0 && (number == SPECIAL_PS || number == SPECIAL_INTENABLE))
             step->role = ROLE_UNMASK;
     } else if (f.op1 == 1 && f.op2 < 2) {
         machine_set(machine, f.r, value_shift_left(machine->r[f.s], 32 - (f.op2 << 4 | f.t)));

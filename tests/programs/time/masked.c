@@ -1,5 +1,6 @@
 /* A quarter of the time passes in critical sections: 15% in spans of several sampling periods and
- * 10% in short ones. With BASEPRI, they mask the application's interrupts only. */
+ * 10% in short ones. With BASEPRI, they mask the application's interrupts only; with
+ * INTENABLE, Xtensa's one by one. */
 #include "../spin.h"
 
 #ifdef BASEPRI
@@ -10,6 +11,15 @@ static inline uint32_t set_basepri(uint32_t level)
 {
     __asm__ volatile("msr basepri, %0\n\tisb" ::"r"(level) : "memory");
     return 0;
+}
+#elif defined(INTENABLE)
+#define board_mask() swap_enabled(0)
+#define board_unmask(state) swap_enabled(state)
+
+static inline uint32_t swap_enabled(uint32_t enabled)
+{
+    __asm__ volatile("xsr %0, intenable\n\trsync" : "+r"(enabled) : : "memory");
+    return enabled;
 }
 #endif
 

@@ -31,14 +31,22 @@ static double time_share(const View *view, const Cost *part)
     return cost_share(part, &view->total, METRIC_TIME);
 }
 
+/* Where the sampler overruns its period, samples do not cover the whole duration. */
 static double interrupt_overhead(const Profile *profile)
 {
-    return ratio(profile->facts.own_time, profile->total.weight + profile->lost_time);
+    uint64_t time = MAX(profile->total.weight + profile->lost_time, profile->facts.duration);
+    return MIN(ratio(profile->facts.own_time, time), 1);
+}
+
+/* Samples tell only of the time outside the sampling interrupt. */
+static double function_overhead(const View *view)
+{
+    return (1 - interrupt_overhead(view->profile)) * time_share(view, &view->own);
 }
 
 double trust_overhead(const View *view)
 {
-    return interrupt_overhead(view->profile) + time_share(view, &view->own);
+    return interrupt_overhead(view->profile) + function_overhead(view);
 }
 
 double trust_cpu_load(const View *view)
@@ -105,7 +113,7 @@ static void say_time(GArray *lines, const View *view)
         say(lines, "Overhead", "%s (sampling interrupt %s, the profiler's functions %s)",
             words_share(trust_overhead(view)).text,
             words_share(interrupt_overhead(view->profile)).text,
-            words_share(time_share(view, &view->own)).text);
+            words_share(function_overhead(view)).text);
     else if (view->own.count)
         say(lines, "Overhead", "%s in the profiler's functions",
             words_share(trust_overhead(view)).text);
@@ -191,13 +199,20 @@ static void warn(GArray *lines, const View *view)
             remedy_for_incomplete(view));
     if (time_share(view, &view->by_state[STATE_HIDDEN]) > 0.01)
         say(lines, NULL,
-            "%s of the time is [hidden interrupt]: the sampler was held off where no code had "
-            "masked it, most likely by a handler that it cannot interrupt, or else by a stall or a "
-            "debugger. That time is not the work of the functions shown above it, but is in their "
+            "%s of the time is [hidden interrupt]: the sampler was held off where no instruction "
+            "had "
+            "masked it, most likely by a handler that it cannot interrupt, or else by a stall, a "
+            "debugger or the interrupt controller. That time is not the work of the functions "
+            "shown above it, but is in their "
             "totals. To see handlers by name, give them a lower priority than the sampler's: on "
             "Cortex-M, where all are 0 after reset, call NVIC_SetPriority(irq, 1).",
             words_share(time_share(view, &view->by_state[STATE_HIDDEN])).text);
-    if (ratio(profile->lost, profile->lost + profile->total.count) > 0.01)
+    if (interrupt_overhead(profile) > 1.0 / 3)
+        say(lines, NULL,
+            "Sampling took so much of the time that it had to skip periods, most of all in deep "
+            "stacks, whose shares are then too low. Use a lower rate.");
+    if (ratio(profile->lost, profile->lost + profile->total.count) > 0.01 ||
+        ratio(profile->lost_time, profile->lost_time + profile->total.weight) > 0.01)
         say(lines, NULL,
             "Lost samples may bias the shares beyond their margins. Use a faster "
             "link or a lower rate.");

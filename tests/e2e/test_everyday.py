@@ -90,3 +90,15 @@ def test_a_thread_is_unwound_or_the_report_says_what_to_do(flags, remedy, tmp_pa
 def test_a_handler_hidden_in_the_idle_task_is_load(tmp_path):
     idle = Fprof().add("idle", 7, task="IDLE").add("idle", 3, task="IDLE", state="hidden")
     assert info(idle.save(tmp_path / "a"))["cpu_load"] == pytest.approx(0.3)
+
+
+def test_a_rate_beyond_the_cpu_is_reported(tmp_path):
+    result = profile("cortex-m3", tmp_path, "users/pieces.c", "-DRATE=200000", truth=False)
+    assert 0.4 < info(result.fprof)["overhead"] < 0.7
+    assert "Use a lower rate" in warnings(result)
+
+
+def test_few_lost_samples_that_stand_for_much_time_are_reported(tmp_path):
+    slow = Fprof().add("main", 1000)
+    slow.moment(2, 1, 500_000_000)
+    assert "Lost samples" in " ".join(info(slow.save(tmp_path / "a"))["warnings"])

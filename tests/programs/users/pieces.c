@@ -1,6 +1,10 @@
 /* GCC splits `split` and `walk` after their first test, and inlines that test into some callers. */
 #include "cortex_m.h"
 
+#ifndef RATE
+#define RATE 5000
+#endif
+
 volatile unsigned total;
 
 #define BULK (work(100), total += 3, work(101), total ^= 5, work(102), total *= 7, work(103))
@@ -40,7 +44,7 @@ FRAME static void direct(void)
 
 int main(void)
 {
-    firmprof_start(5000);
+    firmprof_start(RATE);
     for (unsigned round = 0; round < 100; round++) {
         direct();
         for (unsigned i = 0; i < 3; i++)

@@ -1,9 +1,11 @@
 """record --gdb against QEMU's own GDB server."""
 import pytest
 
-from harness import BOARDS, Symbols, assert_share, build, firmprof, info, refusal, samples
+from harness import (BOARDS, FIRMPROF, Symbols, assert_share, build, firmprof, info, refusal,
+                     samples)
 from harness.links import transport
 from harness.probe import CHAIN, build_bare, build_unprepared, sample, target
+from harness.terminal import in_terminal
 
 
 def under(name):
@@ -106,6 +108,16 @@ def test_tasks(flags, idle, tmp_path):
         message = refusal("record", "--gdb", address, "--elf", elf, "--task", "radio", "-o", output,
                           "--duration", 0.2)
         assert "no task 'radio'" in message and "logger (0x" in message
+
+
+def test_top(tmp_path):
+    elf = build_bare(tmp_path / "kernel.elf", "kernel.c")
+    with target("cortex-m3", elf) as address, in_terminal(
+            tmp_path, FIRMPROF, "top", "--gdb", address, "--elf", elf, "--rate", 500) as top:
+        for text in ("spin", "sensor", "logger"):
+            top.shows(text)
+        top.press("q")
+        top.shows("status 0")
 
 
 def test_task_needs_a_kernel(bare, tmp_path):

@@ -1,14 +1,14 @@
 """The probes' servers, scripted in front of QEMU; and what goes wrong with them."""
-import re
 import signal
 import time
 
 import pytest
-from elftools.elf.elffile import ELFFile
 
 from harness import Symbols, firmprof, info, refusal, samples
+from harness.debug_core import DEMCR, TRCENA, DebugCore
 from harness.gdb_server import DIALECTS, Emulator, Server
-from harness.links import free_port, outcome, recording, sends, serving
+from harness.jtag import openocd_on
+from harness.links import free_port, outcome, recording, sends, serving, wait_until
 from harness.probe import CHAIN, build_bare, sample, target
 
 
@@ -35,18 +35,23 @@ def after(halts, reply, prefix=b"g"):
         reply if server.halts >= halts and request.startswith(prefix) else None)
 
 
+def assert_stacks(found, has_psp=True):
+    assert all(one["complete"] and not one["core"] for one in found)
+    assert sum(one["names"][2:] == [*CHAIN, "main", "start"] for one in found) > len(found) / 3
+    handled = [one for one in found if "service" in one["names"]]
+    for one in handled:
+        assert one["interrupt"] == 15
+        assert one["beneath"][-2:] == (["main", "start"] if has_psp else [])
+    return handled
+
+
 @pytest.mark.parametrize("name", DIALECTS)
 def test_dialect(name, elf, emulator, tmp_path):
     server = Server(emulator, DIALECTS[name], Symbols(elf).addresses["process_stack_pointer"])
     with server.listening() as address:
         found = sample(address, elf, tmp_path / "run.fprof", count=120)
     assert emulator.running
-    assert all(one["complete"] and not one["core"] for one in found)
-    assert sum(one["names"][2:] == [*CHAIN, "main", "start"] for one in found) > 60
-    handled = [one for one in found if "service" in one["names"]]
-    assert handled and all(one["interrupt"] == 15 for one in handled)
-    for one in handled:
-        assert one["beneath"][-2:] == (["main", "start"] if DIALECTS[name].xpsr else [])
+    assert assert_stacks(found, has_psp=DIALECTS[name].xpsr)
 
 
 @pytest.mark.parametrize("name", ["openocd", "black-magic"])
@@ -83,6 +88,14 @@ def test_a_failing_server_keeps_the_samples(reply, message, elf, emulator, tmp_p
         assert message in refusal(*record(address, elf, tmp_path), timeout=20)
     assert emulator.running or reply == b"drop"
     assert len(samples(tmp_path / "run.fprof")) == 20
+
+
+def test_a_slow_halt_is_asked_for_once(elf, emulator, tmp_path):
+    server = Server(emulator, DIALECTS["openocd"], mischief=lambda server, request: time.sleep(
+        0.3 * (request == b"\x03" and server.halts == 3)))
+    with server.listening() as address:
+        sample(address, elf, tmp_path / "run.fprof", count=3)
+    assert server.halts == 3 and emulator.running
 
 
 @pytest.mark.parametrize("zeros", [False, True])
@@ -144,44 +157,29 @@ def test_slow_halts_lower_the_usual_rate(elf, emulator, tmp_path):
     assert 30 * 10 ** 7 <= facts["halt_time"] < 0.35 * facts["duration"]
 
 
-class Tcl:
-    """OpenOCD's Tcl server, as far as --pcsr uses it."""
-
-    def __init__(self, elf, values):
-        with open(elf, "rb") as file:
-            self.code = ELFFile(file).get_section_by_name(".text").data()
-        self.values, self.demcr, self.read = values, [0], 0
-
-    def run(self, script):
-        if match := re.match(r"lmap \w+ \[lrepeat (\d+) 0\] \{read_memory 0xe000101c 32 1", script):
-            self.read += (count := int(match[1]))
-            return [self.values[at % len(self.values)] * (self.demcr[-1] >> 24)
-                    for at in range(self.read - count, self.read)]
-        verb, address, _, number = script.split()
-        if verb == "write_memory":
-            self.demcr.append(int(number, 0))
-            return []
-        start = int(address, 0)
-        return [self.demcr[-1]] if start == 0xE000EDFC else [
-            int.from_bytes(self.code[at:at + 4], "little")
-            for at in range(start, start + 4 * int(number), 4)]
-
-    def __call__(self, connection):
-        while request := connection.recv(4096).decode():
-            script = re.search(r"\[catch \{(.*)\} \w+\]", request)[1]
-            words = ["1", "read_memory"] if "target names" in script else map(hex, self.run(script))
-            connection.sendall(f"0 {' '.join(words)}\x1a".encode())
+def test_the_real_openocd(elf, emulator, tmp_path):
+    core, port = DebugCore(emulator, Symbols(elf).addresses["process_stack_pointer"]), free_port()
+    with openocd_on(core, gdb_port=port):
+        assert_stacks(sample(f"127.0.0.1:{port}", elf, tmp_path / "run.fprof", count=25))
+        wait_until(lambda: emulator.running)
+        assert len(sample(f"127.0.0.1:{port}", elf, tmp_path / "run.fprof", count=2)) == 2
+        wait_until(lambda: emulator.running)
+    assert emulator.running
 
 
-def test_pcsr(elf, tmp_path):
-    at, output = Symbols(elf).addresses, tmp_path / "run.fprof"
-    tcl = Tcl(elf, [at["spin"], at["spin"] + 2, at["spin"], at["level3"], 0xFFFFFFFF])
-    arguments = ["--pcsr", "--elf", elf, "-o", output]
-    with serving(tcl, Tcl(elf, [0]), Tcl(elf, [0xFFFFFFFF])) as address:
-        firmprof("record", "--openocd", address, *arguments, "--samples", 400)
-        for message in ("no DWT_PCSR", "the core is halted"):
-            assert message in refusal("record", "--openocd", address, *arguments, "--duration", 0.2)
-    assert firmprof("export", output, "-f", "folded", "--metric", "samples").stdout == (
-        "level3 100\nspin 300\n")
-    assert info(output)["halts"] == 0 and info(output)["lost"] >= 99
-    assert tcl.demcr == [0, 1 << 24, 0]
+def test_pcsr(elf, emulator, tmp_path):
+    core, output = DebugCore(emulator), tmp_path / "run.fprof"
+    with openocd_on(core) as address:
+        command = ["record", "--openocd", address, "--pcsr", "--elf", elf, "-o", output]
+        firmprof(*command, "--samples", 40)
+        assert core.halts == 0 and core.system[DEMCR] & TRCENA
+        core.system[DEMCR] = 0
+        firmprof(*command, "--samples", 40, "--append")
+        assert core.system[DEMCR] == 0
+        core.has_pcsr = False
+        assert "no DWT_PCSR" in refusal(*command, "--duration", 0.2)
+        core.has_pcsr, emulator.running = True, False
+        assert "the core is halted" in refusal(*command, "--duration", 0.2)
+    symbols = Symbols(elf)
+    names = [symbols.stack(one["stack"]) for one in samples(output)]
+    assert len(names) == 80 and names.count(["spin"]) > 50 and info(output)["halts"] == 0

@@ -4,6 +4,7 @@ import re
 import select
 import socket
 import threading
+import time
 import tty
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,28 +81,28 @@ class Dialect:
     packet_size: int
     no_ack: bool = True
     xpsr: tuple = ("xpsr", 16)  # its name and number; None for no description at all
-    included: bool = False      # the registers are in a second file
     stop: bytes = b"T02"
     threads: bytes = b""
     zeros_for_errors: bool = False
     keeps_alive: bool = False
     compresses: bool = False
     longest_reply: int = 1 << 20
-    misses_interrupt: bool = False
+    pyocd: bool = False         # drops an early interrupt, and sees no end while the target runs
+    keeps_interrupt: bool = False  # one that came during a halt stops the target after its resume
     needs_vcont: bool = False
     scan: bytes = b""           # the monitor command without which there is no target
     damages: bool = False
 
 
 DIALECTS = {
-    "openocd": Dialect(0x4000, xpsr=("xPSR", 16), zeros_for_errors=True, keeps_alive=True),
+    "openocd": Dialect(0x4000, xpsr=("xPSR", 16), zeros_for_errors=True, keeps_alive=True,
+                       keeps_interrupt=True),
     "openocd-rtos": Dialect(0x4000, stop=b"T02thread:20000a10;", threads=b"20000a10,20000b20"),
-    "pyocd": Dialect(0x800, stop=b"T0207:00000000;thread:1;", threads=b"1", misses_interrupt=True),
+    "pyocd": Dialect(0x800, stop=b"T0207:00000000;thread:1;", threads=b"1", pyocd=True),
     "j-link": Dialect(0x4000, xpsr=("xpsr", 25), stop=b"T05thread:0000DEAD;", threads=b"0000DEAD",
                       longest_reply=256),
-    "probe-rs": Dialect(0x1000, included=True, stop=b"T02thread:p01.01;", threads=b"p01.01",
-                        compresses=True, needs_vcont=True),
-    "black-magic": Dialect(0x400, no_ack=False, scan=b"swd_scan"),
+    "probe-rs": Dialect(0x1000, stop=b"S02", threads=b"p01.01", compresses=True, needs_vcont=True),
+    "black-magic": Dialect(0x400, stop=b"T02thread:1;", threads=b"1", scan=b"swd_scan"),
     "old-black-magic": Dialect(0x400, no_ack=False, scan=b"swdp_scan"),
     "plain": Dialect(0x100, no_ack=False, xpsr=None, stop=b"S02", damages=True),
 }
@@ -116,19 +117,16 @@ class Server:
         self.psp_at, self.mischief = psp_at, mischief
         self.requests, self.faults, self.replies, self.halts = [], [], 0, 0
         self.scanned = self.attached = not dialect.scan
-        self.ended = threading.Event()
+        self.spare_interrupt, self.ended = False, threading.Event()
 
-    def description(self, name):
+    def description(self):
         status, number = self.dialect.xpsr
         core = "".join(f'<reg name="{name}" bitsize="32"/>\n' for name in CORE)
         system = "".join(f'<reg name="{name}" bitsize="32"/>' for name in SYSTEM)
         features = (f'<feature name="org.gnu.gdb.arm.m-profile">{core}<!-- * -->'
                     f'<reg name="{status}" bitsize="32" regnum="{number}"/>{system}</feature>')
-        if name == b"target.xml":
-            body = '<xi:include href="core.xml"/>' if self.dialect.included else features
-            features = ('<?xml version="1.0"?>\n<!DOCTYPE target SYSTEM "gdb-target.dtd">\n'
-                        f'<target version="1.0"><architecture>arm</architecture>{body}</target>')
-        return features.encode()
+        return ('<?xml version="1.0"?>\n<!DOCTYPE target SYSTEM "gdb-target.dtd">\n<target '
+                f'version="1.0"><architecture>arm</architecture>{features}</target>').encode()
 
     def read(self, request):
         address, size = (int(word, 16) for word in request[1:].split(b","))
@@ -141,28 +139,38 @@ class Server:
         return found.hex().upper().encode() if self.dialect.longest_reply < size else (
             found.hex().encode())
 
+    def psp(self):
+        return self.emulator.read(self.psp_at, 4).hex().encode() if self.psp_at else b"x" * 8
+
     def answer_halted(self, request):
         dialect = self.dialect
         if request == b"?":
             return dialect.stop
         if request == b"g":
             words = self.emulator.registers()
+            if dialect.pyocd:
+                return b"".join([*words, b"0" * 8, self.psp(), b"0" * 8])
             return b"".join(words if dialect.xpsr else [*words[:16], b"0" * 200, words[16]])
         if request[:1] == b"p":
-            wanted = dialect.xpsr and self.psp_at and int(request[1:], 16) == dialect.xpsr[1] + 2
-            return self.emulator.read(self.psp_at, 4).hex().encode() if wanted else b"xxxxxxxx"
+            wanted = dialect.xpsr and int(request[1:], 16) == dialect.xpsr[1] + 2
+            return b"" if dialect.pyocd else self.psp() if wanted else b"x" * 8
         if request[:1] == b"m":
             return self.read(request)
         if request[:1] == b"M":
             return self.emulator.ask(request)
         if request == b"vCont;c" or (request == b"c" and not dialect.needs_vcont):
-            return self.emulator.resume()
+            if self.spare_interrupt:
+                self.spare_interrupt = False
+                time.sleep(0.1)
+                return dialect.stop
+            self.emulator.resume()
+            return b"OK" if b"QNonStop:1" in self.requests else None
         if request == b"D":
             self.detach()
             return b"OK"
-        if dialect.xpsr and (match := re.match(rb"qXfer:features:read:(.*):(\w+),(\w+)", request)):
-            start, size = int(match[2], 16), min(int(match[3], 16), 300)
-            text = self.description(match[1])
+        if dialect.xpsr and (match := re.match(rb"qXfer:.*:target.xml:(\w+),(\w+)", request)):
+            start, size = int(match[1], 16), min(int(match[2], 16), 300)
+            text = self.description()
             return ((b"m" if start + size < len(text) else b"l")
                     + text[start:start + size].replace(b"*", b"}\x0a"))
         if request[:1] not in b"qvQ!":
@@ -179,9 +187,10 @@ class Server:
     def answer(self, request):
         dialect = self.dialect
         if request.startswith(b"qSupported"):
-            return b"PacketSize=%x;qXfer:features:read+%s" % (
-                dialect.packet_size, b";QStartNoAckMode+" * dialect.no_ack)
-        if request == b"QStartNoAckMode" or request == b"!":
+            return b"qXfer:features:read+;%s%sPacketSize=%x" % (
+                b"QStartNoAckMode+;" * dialect.no_ack,
+                b"qXfer:threads:read+;QNonStop+;" * dialect.pyocd, dialect.packet_size)
+        if request in (b"QStartNoAckMode", b"QNonStop:1", b"!"):
             return b"OK"
         if request.startswith(b"qRcmd,"):
             if bytes.fromhex(request[6:].decode()) != dialect.scan:
@@ -217,7 +226,10 @@ class Server:
             self.detach()
         elif token == b"\x03":
             self.halts += 1
-            if self.emulator.running and not (self.dialect.misses_interrupt and self.halts == 5):
+            self.spare_interrupt = self.dialect.keeps_interrupt and not self.emulator.running
+            if self.mischief:
+                self.mischief(self, token)
+            if self.emulator.running and not (self.dialect.pyocd and self.halts == 5):
                 self.emulator.halt()
                 self.send(self.dialect.stop)
         elif token != b"+":
@@ -270,4 +282,5 @@ class Server:
             with serving(lambda connection: self.serve(connection.fileno())) as address:
                 yield address
                 assert self.ended.wait(10)
+        assert not self.dialect.pyocd or b"QNonStop:1" in self.requests
         assert not self.faults, self.faults

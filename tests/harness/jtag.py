@@ -64,6 +64,7 @@ class DebugPort:
     def __call__(self, connection):
         state, instruction, shifter, width, clock = "reset", READ_ID, 0, 1, 0
         while commands := connection.recv(65536):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
             answers = bytearray()
             for command in commands:
                 if command == ord("R"):
@@ -94,12 +95,12 @@ def listens(port):
 
 
 @contextmanager
-def openocd(memory, base, *commands, port=None):
-    """Runs OpenOCD on that memory, and gives the address of its Tcl server."""
+def openocd_on(debug_port, *commands, port=None, gdb_port="disabled"):
+    """Runs OpenOCD, and gives the address of its Tcl server."""
     port = port or free_port()
-    with serving(DebugPort(memory, base)) as probe:
+    with serving(debug_port) as probe:
         script = [
-            "bindto 127.0.0.1", "gdb_port disabled", "telnet_port disabled", f"tcl_port {port}",
+            "bindto 127.0.0.1", f"gdb_port {gdb_port}", "telnet_port disabled", f"tcl_port {port}",
             "adapter driver remote_bitbang", "remote_bitbang host 127.0.0.1",
             f"remote_bitbang port {probe.split(':')[1]}", "transport select jtag",
             f"jtag newtap chip cpu -irlen 4 -expected-id {IDCODE:#x}",
@@ -108,3 +109,7 @@ def openocd(memory, base, *commands, port=None):
         with started("openocd", "-c", "; ".join(script), stdout=None, stderr=None):
             wait_until(lambda: listens(port))
             yield f"127.0.0.1:{port}"
+
+
+def openocd(memory, base, *commands, port=None):
+    return openocd_on(DebugPort(memory, base), *commands, port=port)

@@ -233,9 +233,13 @@ static void turn_windows(const Layout *layout, const uint32_t *values, Registers
 {
     uint32_t count = layout->slots[32].known ? 64 : 32;
     uint32_t base = values[REGISTER_WINDOW_BASE] % (count / 4);
-    for (uint32_t i = 0; i < count; i++)
+    /* probe-rs shows only the current window, and zeros for the callers' and for the base. */
+    bool shown = count == 32 || base;
+    for (uint32_t i = 0; i < count; i++) {
         registers->r[i] = values[(4 * base + i) % count];
-    registers->quads = count / 4;
+        shown |= i >= 16 && values[i];
+    }
+    registers->quads = shown ? count / 4 : 0;
     registers->live = firmprof_windows_live(values[REGISTER_WINDOW_START], base, count / 4);
 }
 
@@ -257,7 +261,8 @@ bool registers_read(Remote *remote, const Layout *layout, Registers *registers)
             (!length || !registers_read_one(remote, layout, needed[i], &values[needed[i]])))
             return false;
 
-    *registers = (Registers){values[REGISTER_PC], .status = values[REGISTER_STATUS]};
+    *registers =
+        (Registers){values[REGISTER_PC], values[REGISTER_STATUS], .psp = values[REGISTER_PSP]};
     memcpy(registers->r, values, sizeof registers->r);
     if (layout->slots[REGISTER_WINDOW_BASE].known)
         turn_windows(layout, values, registers);

@@ -19,8 +19,9 @@ typedef enum {
 /* A stopped thread of execution. */
 typedef struct {
     uint32_t pc, status;
+    uint32_t psp;            /* 0 if it must be asked for */
     uint32_t r[REGISTER_PC]; /* on Xtensa, numbered from the current a0 */
-    uint32_t live, quads;    /* Xtensa's windows, as the walker takes them */
+    uint32_t live, quads;    /* Xtensa's windows, as the walker takes them; 0 if hidden */
 } Registers;
 
 static inline unsigned registers_sp_number(enum firmprof_cpu cpu)

@@ -4,7 +4,7 @@
 
 #define PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 #define MONITOR_PATIENCE_US (8 * G_TIME_SPAN_SECOND)
-#define INTERRUPT_AGAIN_US (G_TIME_SPAN_SECOND / 4)
+#define INTERRUPT_AGAIN_US (G_TIME_SPAN_SECOND / 10)
 #define FAREWELL_US 30000
 #define MOST_RESENDS 8
 #define LONGEST_OUTPUT 4096
@@ -204,7 +204,8 @@ void remote_interrupt(Remote *remote)
     remote->running = false;
 }
 
-/* pyOCD drops an interrupt that comes before it has resumed. */
+/* pyOCD drops an interrupt that comes before it has resumed. No other server may be asked twice:
+ * OpenOCD would keep the spare one, and halt again just after the next resume. */
 void remote_await_halt(Remote *remote)
 {
     int64_t deadline = g_get_monotonic_time() + PATIENCE_US;
@@ -214,7 +215,8 @@ void remote_await_halt(Remote *remote)
                         "the target behind %s does not halt; it may be in reset, or in a deep "
                         "sleep that turns debugging off",
                         remote->address);
-        remote_interrupt(remote);
+        if (remote->is_pyocd)
+            remote_interrupt(remote);
     }
 }
 
@@ -236,17 +238,20 @@ void remote_resume(Remote *remote)
         send_continue(remote);
 }
 
-/* Detaching is no general way to leave: OpenOCD then keeps the target halted. */
+/* Detaching is no general way to leave: OpenOCD then keeps the target halted. pyOCD misses the end
+ * of a connection while the target runs, and may serve no other, unless it is in non-stop mode. */
 static void leave(Remote *remote)
 {
     bool sound = !remote->failure;
     g_clear_error(&remote->failure);
-    if (remote->detaches && sound) {
+    if ((remote->detaches || remote->is_pyocd) && sound) {
         if (remote->running) {
             remote_interrupt(remote);
             remote_await_halt(remote);
         }
-        if (g_str_equal(remote_ask(remote, "D"), "OK"))
+        if (remote->is_pyocd)
+            remote_ask(remote, "QNonStop:1");
+        if (g_str_equal(remote_ask(remote, remote->is_pyocd ? "vCont;c" : "D"), "OK"))
             remote->running = true;
     }
     if (!remote->running)

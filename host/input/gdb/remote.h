@@ -12,7 +12,7 @@ typedef struct {
     GError *failure;
     bool exited;  /* the failure is that the target has gone, as when an emulator ends */
     bool running; /* and has not been asked to halt */
-    bool acknowledges, has_vcont;
+    bool acknowledges, has_vcont, is_pyocd;
     bool detaches; /* the target is to be left by `D`, not by resuming it */
     size_t largest_read;
     char thread[24]; /* whose registers are read; empty if the server has not said */

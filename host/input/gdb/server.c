@@ -7,6 +7,7 @@
 #define LONGEST_DESCRIPTION (1 << 20)
 #define MOST_CORES 32
 #define QUIET_MS 50
+#define PYOCD_FEATURES "qXfer:features:read+;QStartNoAckMode+;qXfer:threads:read+;QNonStop+"
 
 bool server_is_serial(const char *address)
 {
@@ -80,6 +81,7 @@ void server_greet(Remote *remote, bool serial)
         /* Some servers count the framing in. */
         remote->largest_read = (size_t)(CLAMP(bytes, 16, LARGEST_READ) - 4) & ~(size_t)3;
     }
+    remote->is_pyocd = g_str_has_prefix(features, PYOCD_FEATURES);
     if (strstr(features, "QStartNoAckMode+") &&
         g_str_equal(remote_ask(remote, "QStartNoAckMode"), "OK"))
         remote->acknowledges = false;

@@ -132,7 +132,8 @@ static struct firmprof_frame run_walker(const struct firmprof_target *target,
     bool xtensa = unwinder->cpu >= FIRMPROF_CPU_XTENSA_CALL0;
     if (xtensa && registers->status & FIRMPROF_PS_EXCM)
         firmprof_stack_flat(stack, frame.address, FIRMPROF_END_INTERRUPT);
-    else if (frame.sp % 4 || frame.sp > target->top)
+    else if (frame.sp % 4 || frame.sp > target->top ||
+             (unwinder->cpu == FIRMPROF_CPU_XTENSA_WINDOWED && !registers->quads))
         firmprof_stack_flat(stack, frame.address, FIRMPROF_END_BAD_STACK);
     else if (unwinder->cpu == FIRMPROF_CPU_XTENSA_WINDOWED)
         firmprof_walk_windowed(stack, target, unwinder->table, frame, target->top,
@@ -178,9 +179,11 @@ bool unwind_stacked(Unwinder *unwinder, uint32_t address, uint32_t exc_return, u
 
 static bool leave_cortex_m(Unwinder *unwinder, struct firmprof_frame entry, Registers *registers)
 {
-    uint32_t exc_return = entry.address, address = entry.sp;
+    uint32_t exc_return = entry.address;
+    bool on_psp = exc_return & FIRMPROF_EXC_PROCESS_STACK;
+    uint32_t address = on_psp ? registers->psp : entry.sp;
     if (!firmprof_is_exc_return(exc_return) || firmprof_exception_crosses_security(exc_return) ||
-        (exc_return & FIRMPROF_EXC_PROCESS_STACK &&
+        (on_psp && !address &&
          !registers_read_one(unwinder->memory.remote, unwinder->layout, REGISTER_PSP, &address)))
         return false;
     address += exc_return & FIRMPROF_EXC_NO_CALLEE_STATE ? 0 : 40;

@@ -6,6 +6,18 @@
 #if __has_include("firmprof_config.h")
 #include "firmprof_config.h"
 #endif
+#ifdef ESP_PLATFORM
+#include "../os/esp_idf/options.h"
+#endif
+
+/* What a program that includes sprofiler.h expects. */
+#ifdef FIRMPROF_SPROFILER
+#undef FIRMPROF_FILE_NAME
+#define FIRMPROF_FILE_NAME "sprof.out"
+#ifndef FIRMPROF_SAMPLE_COUNTERS
+#define FIRMPROF_SAMPLE_COUNTERS 1
+#endif
+#endif
 
 /* Each port is one header, so an option may also name a header of your own. */
 #define FIRMPROF_TIMER_SYSTICK "timer/systick.h"

@@ -4,7 +4,7 @@
 #include <runtime.h>
 #include <string.h>
 
-#include "cpu.h"
+#include "riscv.h"
 
 #define TICK (configCPU_CLOCK_HZ / configTICK_RATE_HZ)
 #define TRAP_STACK_WORDS 256
@@ -42,10 +42,6 @@ StackType_t *kernel_trap(StackType_t *context, int32_t cause)
     }
     return kernel_switch(context);
 }
-
-#define EACH_REGISTER(operation)                                                                   \
-    ".irp n, 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, "   \
-    "26, 27, 28, 29, 30, 31\n" operation " x\\n, 4 * \\n(sp)\n.endr\n"
 
 __attribute__((naked, aligned(4))) void freertos_risc_v_trap_handler(void)
 {
@@ -87,11 +83,6 @@ __attribute__((constructor)) static void take_traps(void)
     __asm__ volatile("csrw mtvec, %0" ::"r"(MTVEC));
 }
 
-void cpu_yield(void)
-{
-    __asm__ volatile("ecall" ::: "memory");
-}
-
 _Noreturn void cpu_start(void)
 {
     pullMachineTimerCompareRegister = (volatile uint64_t *)configMTIMECMP_BASE_ADDRESS;
@@ -101,16 +92,6 @@ _Noreturn void cpu_start(void)
     __asm__ volatile("csrs mie, %0" ::"r"(0x80));
     for (;;)
         cpu_yield();
-}
-
-uint32_t cpu_mask(void)
-{
-    return board_mask();
-}
-
-void cpu_unmask(uint32_t state)
-{
-    board_unmask(state);
 }
 
 unsigned cpu_core(void)

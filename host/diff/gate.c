@@ -88,6 +88,25 @@ static void judge_growth(const Judge *judge, Gate *gate, Change change, double h
     decide(judge, gate, growth, hidden / change.base.value, obstacle);
 }
 
+/* A loop that polls is busy, and shrinks by as much as the work grows. */
+static void mention_offset(const Judge *judge, Gate *gate)
+{
+    const Comparison *comparison = judge->comparison;
+    const char *shrunk = NULL;
+    double grown = 0;
+    for (guint i = 0; i < comparison->functions->len; i++) {
+        const FunctionChange *row = &g_array_index(comparison->functions, FunctionChange, i);
+        double increase = row->significant ? row->self.new.value - row->self.base.value : 0;
+        grown += fmax(increase, 0);
+        shrunk = !shrunk && increase < 0 ? row->name : shrunk;
+    }
+    if (shrunk && grown > judge->rule->limit * comparison->busy.base.value)
+        g_string_append_printf(gate->message,
+                               " Other functions grew by %s while %s shrank. If it only waits, "
+                               "compare the work alone with --focus.",
+                               comparison_words(comparison, grown).text, shrunk);
+}
+
 static void judge_whole(Judge *judge)
 {
     const Comparison *comparison = judge->comparison;
@@ -96,6 +115,8 @@ static void judge_whole(Judge *judge)
     judge_growth(judge, gate, comparison->busy, 0, comparison->unmatched);
     if (gate->verdict == VERDICT_FAIL)
         gate->culprits = blame_increase(comparison);
+    else if (gate->verdict == VERDICT_PASS)
+        mention_offset(judge, gate);
 }
 
 /* Sums, for each run, the stacks that hold a matching function, and returns whether there is any.

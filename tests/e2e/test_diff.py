@@ -178,6 +178,29 @@ def test_flat_and_folded_inputs(save, tmp_path):
     assert "one kind" in refusal("diff", base, *save(profile()))
 
 
+def test_exported_nanoseconds_are_not_taken_for_samples(save, tmp_path):
+    noisy = {"main filter": 3041, "main control pid": 4960, "main log": 1999}
+    exports = [tmp_path / "base.folded", tmp_path / "new.folded"]
+    for source, export in zip(save(profile(), profile(noisy)), exports):
+        firmprof("export", source, "--format", "folded", "-o", export)
+    found = diff(*exports)
+    assert found["runs"][1]["samples"] == 10000
+    assert not any(each["significant"] for each in found["functions"])
+
+
+def test_waiting_does_not_hide_a_slowdown(save, tmp_path):
+    def loops(wait, **state):
+        return save(*(profile({"main filter": work}).add(wait, 20000 - work, **state)
+                      for work in (8000, 10001)))
+    polling = loops("main poll")
+    assert "while poll shrank" in diff(*polling, *GATE, status=0)["gates"][0]["message"]
+    diff(*polling, *GATE, "--focus", "filter", status=1)
+    exports = [tmp_path / "base.folded", tmp_path / "new.folded"]
+    for source, export in zip(loops("main", state="sleeping"), exports):
+        firmprof("export", source, "--format", "folded", "--metric", "samples", "-o", export)
+    assert responsible(diff(*exports, *GATE)) == ["filter"]
+
+
 def test_filters_and_metrics(save):
     def tasks(radio, cycles):
         made = Fprof().add("pid", 50000, task="control", counters=(cycles, 1, 0))

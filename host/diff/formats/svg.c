@@ -61,8 +61,9 @@ bool diff_write_svg(const DiffReport *report, FILE *out, GError **error)
         return false;
     g_autoptr(Tree) tree = tree_new(view, TREE_BY_NAME);
     g_autofree double *before = base_totals(comparison, tree);
-    g_autofree char *title = g_strdup_printf(
-        "%s against %s: %s", comparison_run(comparison, comparison->base_count)->title,
-        comparison_run(comparison, 0)->title, comparison_subject(comparison));
+    g_autofree char *title =
+        g_strdup_printf("%s against %s: %s; red grew, blue shrank",
+                        comparison_run(comparison, comparison->base_count)->title,
+                        comparison_run(comparison, 0)->title, comparison_subject(comparison));
     return flame_write(tree, before, &(ExportOptions){.title = title}, out, error);
 }

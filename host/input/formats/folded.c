@@ -7,6 +7,9 @@
 #define INLINED_SUFFIX "_[i]"
 #define MAX_COUNT 1e15 /* whole numbers are exact in a double up to here */
 #define FRACTION_SCALE 1000
+/* Counts that are all this large, and so many together, are weights such as nanoseconds. */
+#define LEAST_WEIGHT 1e4
+#define LEAST_TOTAL_WEIGHT 1e8
 #define RECOGNISED_STACKS 100
 #define RECOGNISED_BYTES 4096
 
@@ -41,12 +44,33 @@ typedef struct {
     size_t first, end; /* the lines from the first stack to the last */
     size_t stacks, others;
     bool nested, fractions;
-    bool two_counts; /* every line has one for before a change, and one for after */
+    double least, total;
+    uint64_t divisor; /* of every count */
+    bool two_counts;  /* every line has one for before a change, and one for after */
 } Survey;
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* What one sample adds to a count, at most. Taking weights for samples would make every share
+ * look certain. */
+static double sample_weight(const Survey *survey)
+{
+    if (survey->least < LEAST_WEIGHT || survey->total < LEAST_TOTAL_WEIGHT)
+        return 1;
+    return (double)survey->divisor >= LEAST_WEIGHT ? (double)survey->divisor : survey->least;
+}
 
 static Survey survey_lines(const Lines *lines, size_t enough_stacks)
 {
-    Survey survey = {.two_counts = true};
+    Survey survey = {.two_counts = true, .least = INFINITY};
     for (size_t i = 0; i < lines->count && survey.stacks < enough_stacks; i++) {
         const char *line = lines->at[i];
         if (is_ignored(line))
@@ -61,6 +85,9 @@ static Survey survey_lines(const Lines *lines, size_t enough_stacks)
         survey.end = i + 1;
         survey.nested = survey.nested || strchr(line, ';');
         survey.fractions |= count != floor(count);
+        survey.least = count > 0 ? fmin(survey.least, count) : survey.least;
+        survey.total += count;
+        survey.divisor = common_divisor(survey.divisor, (uint64_t)fmin(count, MAX_COUNT));
         survey.two_counts = survey.two_counts && split_count(line, length, &count);
     }
     return survey;
@@ -140,6 +167,21 @@ static StackId add_stack(Folder *folder, const char *line, size_t length)
     return stack;
 }
 
+/* A leaf that firmprof's own export adds. Read as a function, sleep would count as work. */
+static State take_state(const char *line, size_t *length)
+{
+    static const char *const leaves[] = {
+        [STATE_MASKED] = ";[masked]", [STATE_SLEEPING] = ";[sleep]"};
+    for (State state = STATE_MASKED; state <= STATE_SLEEPING; state++) {
+        size_t size = strlen(leaves[state]);
+        if (*length > size && !memcmp(line + *length - size, leaves[state], size)) {
+            *length -= size;
+            return state;
+        }
+    }
+    return STATE_RUNNING;
+}
+
 static bool add_line(Folder *folder, const char *line, const Survey *survey, GError **error)
 {
     double count = 0;
@@ -151,12 +193,13 @@ static bool add_line(Folder *folder, const char *line, const Survey *survey, GEr
         length = split_count(line, length, &(double){0});
     if (count > MAX_COUNT)
         return fail(error, "its count is above the limit of %g", MAX_COUNT);
-    Context context = {.stack = add_stack(folder, line, length), .end = FIRMPROF_END_ROOT};
+    Context context = {.state = (uint8_t)take_state(line, &length), .end = FIRMPROF_END_ROOT};
+    context.stack = add_stack(folder, line, length);
     if (!context.stack)
         return fail(error, "a stack must have 1 to %d frames", INPUT_MAX_DEPTH);
 
     Moment moment = {
-        .count = (uint64_t)ceil(count),
+        .count = (uint64_t)ceil(count / sample_weight(survey)),
         .weight = (uint64_t)llround(survey->fractions ? count * FRACTION_SCALE : count),
     };
     if (moment.weight + folder->profile->total.weight < moment.weight)
@@ -173,7 +216,16 @@ static bool load(Input *input, GError **error)
     const Lines *lines = input_lines(input);
     Survey survey = survey_lines(lines, SIZE_MAX);
     Profile *profile = input->profile;
-    profile->facts.unit = profile_string(profile, survey.fractions ? "thousandths" : "samples");
+    bool weighted = sample_weight(&survey) > 1;
+    profile->facts.unit = profile_string(profile, survey.fractions ? "thousandths"
+                                                  : weighted       ? "units"
+                                                                   : "samples");
+    if (weighted) {
+        g_autofree char *note = g_strdup_printf(
+            "These counts are weights, such as nanoseconds: each %.0f is taken as one sample.",
+            sample_weight(&survey));
+        profile_add_note(profile, note);
+    }
     if (survey.two_counts)
         profile_add_note(profile, "Each line has two counts. These are the second, from after.");
 

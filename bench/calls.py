@@ -1,7 +1,7 @@
 """What counting a call costs on Cortex-M3, and whether the counts are exact. A cost is the
 instructions that QEMU ran with the flag, less those without it, for each call: so it includes the
 call site, sending the counts, and whatever the flag keeps the compiler from optimising. "In
-hooks" is the part that ran in the library; a call site adds 2 under -pg, and else at least 6."""
+hooks" is the part that ran in the library; a call site adds 2 under -pg, and else at least 3."""
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Callable
@@ -11,8 +11,11 @@ from harness import Run, build, build_workload, footprint, info, run
 from harness.calls import by_name, exported_calls, hook_calls, true_calls
 
 BOARD = "cortex-m3"
-# The flag, its target, and the peer whose figure the target halves.
-FLAGS = [("-pg", 25, "NuttX 51"), ("-finstrument-functions", 27, "Rockbox 55")]
+# The flag, what goes with it, its target, and the peer whose figure the target halves. The boards'
+# build includes firmprof_instrument.h; defining its guard shows the cost without it.
+FLAGS = [("-pg", "", [], 25, "NuttX 51"),
+         ("-finstrument-functions", " and header", [], 27, "Rockbox 55"),
+         ("-finstrument-functions", " alone", ["-DFIRMPROF_INSTRUMENT_H"], 27, "Rockbox 55")]
 PROGRAMS: dict[str, Callable[..., Path]] = {
     "a loop": lambda elf, *flags: build(BOARD, elf, *flags, "calls/loop.c"),
     "Duktape": lambda elf, *flags: build_workload("duktape", BOARD, elf, *flags),
@@ -21,7 +24,8 @@ PROGRAMS: dict[str, Callable[..., Path]] = {
 
 def measure(program: str, elf: Path, *flags: str) -> Run:
     PROGRAMS[program](elf, f"-Wl,-Map={elf.with_suffix('.map')}", *flags)
-    return run(BOARD, elf, calls=True, counts=True, between=("firmprof_start", "_exit"))
+    return run(BOARD, elf, calls=True, counts=True, between=("firmprof_start", "_exit"),
+               timeout=900)
 
 
 def outside_sampler(result: Run) -> int:
@@ -55,15 +59,15 @@ def main() -> None:
         elf = Path(folder) / "firmware.elf"
         for program in PROGRAMS:
             plain = measure(program, elf)
-            for flag, target, peer in FLAGS:
-                result = measure(program, elf, flag)
+            for flag, label, extra, target, peer in FLAGS:
+                result = measure(program, elf, flag, *extra)
                 calls = sum(hook_calls(result).values())
                 sweeps = (in_sampler(result) - in_sampler(plain)) * len(result.truth.samples)
                 cost = outside_sampler(result) - outside_sampler(plain) + sweeps
                 sampling = in_library(plain) / len(plain.truth.samples) * len(result.truth.samples)
                 hooks = in_library(result) - sampling
                 rows.append([
-                    f"{program}, {flag}", str(calls), str(miscounted(result, flag)),
+                    f"{program}, {flag}{label}", str(calls), str(miscounted(result, flag)),
                     str(info(result.fprof)["dropped_calls"]), f"{cost / calls:.1f}",
                     f"{hooks / calls:.1f}", f"<= {target}", peer,
                     str(footprint(elf.with_suffix(".map")).ram)])

@@ -56,6 +56,17 @@ def test_link_time_optimisation_keeps_the_hooks(tmp_path, flag):
     assert counted(result)["hub_5", "spoke_9"] == 20
 
 
+def test_the_header_leaves_out_the_exit_hook_and_changes_no_count(tmp_path):
+    def calls_and_exits(*flags):
+        result = profile("cortex-m3", tmp_path, INSTRUMENT, *flags, "users/pieces.c", counts=True)
+        executed = result.symbols.by_function(result.truth.counts)
+        return counted(result), executed.get("__cyg_profile_func_exit", 0)
+
+    calls, exits = calls_and_exits("-DFIRMPROF_INSTRUMENT_H")
+    assert exits >= sum(calls.values()) > 10000
+    assert calls_and_exits() == (calls, 0)
+
+
 def test_prepare_says_when_link_time_optimisation_has_dropped_the_hooks(tmp_path):
     source, compiled = program.PROGRAMS / "calls/loop.c", tmp_path / "loop.o"
     program.execute(["arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb", "-g", "-O2", "-flto", PG,

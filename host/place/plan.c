@@ -164,9 +164,9 @@ static Unit *unit_of(Planner *planner, const Symbol *symbol)
     Unit *unit = unit_at(planner, symbol->address);
     const char *elsewhere = unit ? NULL : placed_elsewhere(planner, symbol->address);
     return unit ? unit
-                : add_unit(planner, elsewhere
-                                        ? elsewhere
-                                        : "has no known section; add the linker's map with --elf");
+                : add_unit(planner,
+                           elsewhere ? elsewhere
+                                     : "has no known section; put the linker's map beside the ELF");
 }
 
 static int by_cost(const void *left, const void *right, void *view)

@@ -158,6 +158,14 @@ def test_callgrind_has_lines_events_and_exact_calls(tmp_path):
     assert "=> a.c:leaf (1,234x)" in text
 
 
+def test_callgrind_annotates_a_file_that_only_calls(tmp_path):
+    (tmp_path / "start.c").write_text("void start(void)\n{ main(); }\n")
+    path = Fprof().add("start@start.c:2 main@main.c:1", 7).save(tmp_path / "a.fprof")
+    result = execute(["callgrind_annotate", "--inclusive=yes", export(path, "callgrind")],
+                     cwd=tmp_path)
+    assert "{ main(); }" in result.stdout and not result.stderr
+
+
 def test_callgrind_has_calls_without_stacks(tmp_path):
     profile = Fprof().add("leaf@a.c:2", 7, end=FLAT)
     profile.call("main@a.c:4", "leaf@a.c:1", 1234)

@@ -125,7 +125,8 @@ def test_bad_usage(m0, tmp_path):
     assert "nothing can move" in refusal("place", m0.fprof, "--budget", "8", "-o", tmp_path / "no")
     assert not (tmp_path / "no").exists()
     assert "esp-idf" in refusal("place", m0.fprof, "--budget", "1K", "--format", "icf")
-    assert "overwrite" in refusal("place", m0.fprof, "--budget", "1K", "-o", m0.elf)
+    for found in [m0.elf, m0.elf.with_suffix(".map")]:
+        assert "overwrite" in refusal("place", m0.fprof, "--budget", "1K", "-o", found)
     other = builder("cortex-m0", "-Os")(tmp_path / "other.elf")
     assert "another build" in refusal("place", m0.fprof, "--budget", "1K", "--elf", other)
 

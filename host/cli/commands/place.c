@@ -84,16 +84,20 @@ static Map *open_map(const char *path, const Image *image)
 }
 
 /* One that was given, or else one beside the ELF. */
-static Map *find_map(char **elves, const Image *image)
+static Map *find_map(const ViewOptions *shared, const Image *image, GError **error)
 {
     Map *map = NULL;
-    for (; !map && elves && *elves; elves++)
+    for (char **elves = shared->modules; !map && elves && *elves; elves++)
         map = open_map(*elves, image);
     g_autofree char *folder = g_path_get_dirname(image->path);
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *name; !map && files && (name = g_dir_read_name(files));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         map = g_str_has_suffix(name, ".map") ? open_map(path, image) : NULL;
+        if (map && !view_options_check_output(shared, path, error)) {
+            map_free(map);
+            return NULL;
+        }
     }
     return map;
 }
@@ -146,10 +150,12 @@ static bool place(const PlaceOptions *chosen, const char *input, GError **error)
     if (!image || !view_options_check_output(shared, image->path, error) ||
         !(request.fragment = find_fragment(chosen->format, image, error)))
         return false;
-    g_autoptr(Map) map = find_map(shared->modules, image);
+    g_autoptr(Map) map = find_map(shared, image, error);
+    if (*error)
+        return false;
     if (!map && request.fragment->needs_map)
-        return fail(error, "this fragment names archives, which only the linker's map has; add the "
-                           "map of the same link with --elf");
+        return fail(error, "this fragment names archives, which only the linker's map has; put the "
+                           "map of the same link beside the ELF");
     request.view = view;
     request.image = image;
     request.map = map;

@@ -181,6 +181,7 @@ static void write_entries(Writer *writer)
     const char *file = NULL;
     for (uint32_t id = 1; id < writer->entries.count; id++) {
         const Entry *entry = rows_at(&writer->entries, id);
+        bool opens = entry->place.function != function || entry->place.file != file;
         if (entry->place.function != function) {
             function = entry->place.function;
             file = profile_function(profile, function)->file;
@@ -188,6 +189,11 @@ static void write_entries(Writer *writer)
         }
         if (entry->place.file && entry->place.file != file)
             write_file(writer, "fi=(", file = entry->place.file);
+        if (entry->callee && opens) {
+            /* callgrind_annotate stumbles over a file that has calls and no cost of its own. */
+            spool_decimal(writer->spool, entry->place.line);
+            write_cost(writer, &(Cost){0}, 0);
+        }
         if (entry->callee) {
             /* A count of 0 would turn the call's cost into self cost. */
             uint64_t calls = profile->arcs.count > 1 ? entry->calls : entry->samples;

@@ -13,9 +13,10 @@ from harness.calls import by_name, exported_calls, hook_calls, true_calls
 BOARD = "cortex-m3"
 # The flag, what goes with it, its target, and the peer whose figure the target halves. The boards'
 # build includes firmprof_instrument.h; defining its guard shows the cost without it.
-FLAGS = [("-pg", "", [], 25, "NuttX 51"),
-         ("-finstrument-functions", " and header", [], 27, "Rockbox 55"),
-         ("-finstrument-functions", " alone", ["-DFIRMPROF_INSTRUMENT_H"], 27, "Rockbox 55")]
+FLAGS: list[tuple[str, str, list[str], int, str]] = [
+    ("-pg", "", [], 25, "NuttX 51"),
+    ("-finstrument-functions", " and header", [], 27, "Rockbox 55"),
+    ("-finstrument-functions", " alone", ["-DFIRMPROF_INSTRUMENT_H"], 27, "Rockbox 55")]
 PROGRAMS: dict[str, Callable[..., Path]] = {
     "a loop": lambda elf, *flags: build(BOARD, elf, *flags, "calls/loop.c"),
     "Duktape": lambda elf, *flags: build_workload("duktape", BOARD, elf, *flags),

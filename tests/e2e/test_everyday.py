@@ -39,8 +39,8 @@ def test_inlined_private_cpp_functions_keep_their_scopes(flag, tmp_path):
     stacks = folded(profile("cortex-m3", tmp_path, "users/private.cpp", flag, truth=False))
     assert {stack[3] for stack in stacks if len(stack) > 3 and stack[2] == "main"} >= {
         "(anonymous namespace)::Motor::step", "(anonymous namespace)::Pump::step",
-        "app::tick (private.cpp:25)", "app::tick (private.cpp:30)",
-        "main::{lambda at line 44}::operator()"}
+        "app::tick (private.cpp:27)", "app::tick (private.cpp:32)",
+        "main::{lambda at line 46}::operator()"}
 
 
 def with_handler(folder, idle, nested=0):

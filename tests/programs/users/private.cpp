@@ -1,4 +1,6 @@
 // Functions that GCC inlines everywhere, and describes with no linkage name.
+#include <firmprof_instrument.h>
+
 #include "cortex_m.h"
 
 namespace

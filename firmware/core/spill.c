@@ -155,8 +155,10 @@ FIRMPROF_INLINE void firmprof_spill_sweep(struct firmprof_core *core, struct fir
     if (spill->owed < core->key.ticks_per_second)
         spill->owed += core->key.cell_ticks;
     for (; spill->owed >= step; spill->owed -= step) {
-        /* A note at the start of each round, even an empty one, tells what has been dropped. */
-        if (spill->size >= FIRMPROF_SPILL_BYTES || spill->sweep == FIRMPROF_CALL_SLOTS) {
+        /* A short note waits a quarter of a round at most. One at the start of each round, even an
+         * empty one, tells what has been dropped. */
+        bool waited = spill->size && spill->sweep % (FIRMPROF_CALL_SLOTS / 4) == 0;
+        if (waited || spill->size >= FIRMPROF_SPILL_BYTES || spill->sweep == FIRMPROF_CALL_SLOTS) {
             if (!spill->size)
                 firmprof_spill_open(calls);
             if (firmprof_link_is_free(core) && firmprof_spill_send(spill))

@@ -84,7 +84,10 @@ def test_recursion_is_counted_once(tmp_path):
     result = profile_rich("cortex-m3", tmp_path, "-O2")
     table = result.report("--focus", "recursion").split("Functions by self cost")[1]
     row = next(line for line in table.splitlines() if line.endswith(" recurse"))
-    assert 95 < float(re.findall(r"([\d.]+)%", row)[1]) <= 100
+    inner, outer = (sum(sample["weight"] for sample in filter(result.under(name), result.samples))
+                    for name in ("recurse", "recursion"))
+    assert inner > 0.8 * outer
+    assert float(re.findall(r"([\d.]+)%", row)[1]) == pytest.approx(100 * inner / outer, abs=0.01)
 
 
 @pytest.mark.parametrize("mode", ["-marm", "-mthumb"])

@@ -6,6 +6,7 @@ if(IDF_TARGET STREQUAL "esp32p4")
 endif()
 idf_component_register(
     SRCS "${firmprof_firmware}/firmprof.c" "${firmprof_firmware}/compat/sprofiler.c"
+        "${firmprof_firmware}/compat/perfmon.c"
     INCLUDE_DIRS "${firmprof_firmware}/include" "${firmprof_firmware}/compat/include"
     PRIV_REQUIRES ${firmprof_requires})
 

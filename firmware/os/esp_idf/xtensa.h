@@ -24,7 +24,9 @@
 #endif
 
 #define FIRMPROF_DEFAULT_TIMER FIRMPROF_TIMER_CCOMPARE
+#ifndef FIRMPROF_TIMER_HZ
 #define FIRMPROF_TIMER_HZ FIRMPROF_CPU_HZ
+#endif
 
 extern char firmprof_handler_stacks[] __asm__("port_IntStack");
 

@@ -161,6 +161,17 @@ def test_one_start_samples_every_core(flags, tmp_path):
         assert len({sample["task"] for sample in own}) >= 4
 
 
+def test_smp_on_risc_v(tmp_path):
+    """QEMU's harts take turns and spin on each other's locks, so the shares mean nothing."""
+    result = profile("rv32-dual", tmp_path, *with_kernel("rv32-dual", tmp_path),
+                     "-DTIMER_ENTRY=firmprof_timer_interrupt", "-DMILLISECONDS=300",
+                     "-DFIRMPROF_TIMER=FIRMPROF_TIMER_RISCV", "-DFIRMPROF_TIMER_BASE=0x02000000",
+                     "-DFIRMPROF_TIMER_HZ=BOARD_HZ", "tasks/switching.c", truth=False)
+    assert_each_function_under_its_task(result)
+    for core in (0, 1):
+        assert len({sample["task"] for sample in result.samples if sample["core"] == core}) >= 4
+
+
 @pytest.mark.parametrize("settings, cores, named", [
     ({"configRECORD_STACK_HIGH_ADDRESS": 0}, 1, "configRECORD_STACK_HIGH_ADDRESS 1"),
     ({"configUSE_TASK_NOTIFICATIONS": 0}, 1, "configUSE_TASK_NOTIFICATIONS 1"),

@@ -8,7 +8,6 @@
 #include "../kernel/riscv.h"
 
 #define CORES configNUMBER_OF_CORES
-#define TICK (BOARD_HZ / configTICK_RATE_HZ)
 
 enum {
     PC = 0,
@@ -38,12 +37,6 @@ StackType_t *cpu_first_context(StackType_t *top, TaskFunction_t entry, void *arg
     return frame;
 }
 
-static void next_tick(void)
-{
-    uint32_t due = (REGISTER(0x0200BFF8) / TICK + 1) * TICK;
-    __asm__ volatile("csrw 0x15D, zero\n\tcsrw 0x14D, %0" ::"r"(due)); /* stimecmph, stimecmp */
-}
-
 /* Gives the stack to go on with. */
 uint32_t *trap_enter(uint32_t *frame)
 {
@@ -67,7 +60,7 @@ uint32_t *trap_serve(uint32_t *frame, int32_t cause, intptr_t sp)
         nesting[cpu_core()]--;
         return frame;
     } else {
-        next_tick();
+        next_supervisor_tick();
         kernel_tick();
         __asm__ volatile("csrc mie, %0\n\tcsrsi mstatus, 8" ::"r"(1u << SDK_TICK) : "memory");
         _global_interrupt_handler(sp, SDK_TICK);
@@ -109,20 +102,8 @@ __attribute__((naked, aligned(4))) static void trap(void)
 _Noreturn void cpu_start(void)
 {
     board_mask();
-    __asm__ volatile("csrw mtvec, %0\n\tcsrs 0x31A, %1" ::"r"(trap), "r"(1u << 31));
-    next_tick();
-    __asm__ volatile("csrs mie, %0" ::"r"(1u << SDK_TICK));
+    __asm__ volatile("csrw mtvec, %0" ::"r"(trap));
+    start_supervisor_tick();
     for (;;)
         cpu_yield();
-}
-
-unsigned cpu_core(void)
-{
-    unsigned hart;
-    __asm__ volatile("csrr %0, mhartid" : "=r"(hart));
-    return hart;
-}
-
-void cpu_relax(void)
-{
 }

@@ -66,7 +66,8 @@ Backtrace stopped: previous frame identical to this frame (corrupt stack?)
 @pytest.mark.parametrize("ending", ["\n", "\r\n", " \n\n"], ids=["lf", "crlf", "spaced"])
 def test_gdb_log_with_handlers_wrapping_and_no_last_blank(encoding, ending, tmp_path):
     path = saved(tmp_path, GDB_LOG.replace("\n", ending), encoding)
-    assert folded(path) == {"start;idle;<signal handler called>;uart_isr": 1, "start;filter": 2}
+    assert folded(path) == {"start;idle;<signal handler called>;uart_isr": 1, "start;filter": 1,
+                            "start;filter (dsp.c)": 1}
 
 
 def test_a_backtrace_that_gdb_cut_is_incomplete(tmp_path):

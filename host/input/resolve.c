@@ -165,8 +165,9 @@ void resolver_warn(const Resolver *resolver)
     if (modules_empty(resolver->modules))
         warn_user("addresses are shown in hexadecimal; give --elf to name them");
     else
-        warn_user("%zu %s, such as 0x%08" PRIx64 ", in no known function and shown in hexadecimal; "
-                  "add an --elf for code that is linked apart, such as a ROM",
+        warn_user("%zu %s in no known function and shown in hexadecimal, such as 0x%08" PRIx64
+                  "; check that the ELF is the one that ran, and add an --elf for code that is "
+                  "linked apart, such as a ROM",
                   resolver->unresolved, resolver->unresolved == 1 ? "address is" : "addresses are",
                   resolver->first_unresolved);
 }

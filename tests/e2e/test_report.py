@@ -107,6 +107,10 @@ def test_lines_groups_and_objects(plain):
         assert row in table(report(plain, "--group", kind, "--counts"), title)
 
 
+def test_libraries_need_a_map(system):
+    assert "-Wl,-Map" in refusal("report", system, "--group", "library")
+
+
 def test_statics_of_one_name_stay_apart(tmp_path):
     path = Fprof().add("step@a.c:1", 3).add("step@b.c:1", 1).save(tmp_path / "a")
     assert table(report(path, "--counts"), "Fun")[1:3] == ["3 3 step (a.c)", "1 1 step (b.c)"]

@@ -60,6 +60,16 @@ static bool require_calls(const Report *report, GError **error)
                                             "compiled with -pg or -finstrument-functions");
 }
 
+static bool require_libraries(const Profile *profile, GError **error)
+{
+    for (uint32_t id = 1; id < profile->routines.count; id++)
+        if (profile_routine(profile, id)->library)
+            return true;
+    return fail(error, "no function in this profile is known to be from a library; only a linker "
+                       "map tells, so link with -Wl,-Map=app.map and add '--elf app.map' wherever "
+                       "you name the ELF");
+}
+
 static bool read_sorts(Report *report, GError **error)
 {
     static const char *const names[] = {"time", "total", "calls", "name", "self", NULL};
@@ -92,6 +102,8 @@ static bool read_options(Report *report, GError **error)
     int group = options->group ? choose("--group", options->group, groups, error) : 0;
     report->grouped = options->group != NULL;
     report->grouping = (Grouping)MAX(group, 0);
+    if (group == GROUP_LIBRARY && !require_libraries(report->view->profile, error))
+        return false;
     return group >= 0 && read_sorts(report, error);
 }
 

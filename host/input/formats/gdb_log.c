@@ -114,6 +114,8 @@ static size_t join_frame(const Lines *lines, size_t index, GString *frame)
     uint64_t ignored;
     for (size_t limit = MIN(index + MAX_WRAPPED_LINES, lines->count - 1); index < limit; index++) {
         const char *next = lines->at[index + 1], *text = text_skip_blanks(next);
+        if (!*text)
+            continue;
         if (text == next || frame_text(next, &ignored))
             break;
         const char *rest = after_arguments(name_end(skip_address(frame->str, &ignored)));

@@ -44,7 +44,8 @@ def find_program(root: Path) -> Path:
     DefaultEnvironment().Command(
         str(build / "firmprof"), str(root / "library.json"),
         [["cmake", "-S", str(root), "-B", str(build)],
-         ["cmake", "--build", str(build), "--target", "firmprof"]], ENV=os.environ)
+         ["cmake", "--build", str(build), "--target", "firmprof", "-j", str(os.cpu_count())]],
+        ENV=os.environ)
     return build / "firmprof"
 
 

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(shared "${CMAKE_INSTALL_DATADIR}/firmprof")
 install(PROGRAMS "$<TARGET_FILE:firmprof>" TYPE BIN)
-install(DIRECTORY common firmware DESTINATION "${shared}" PATTERN ".*" EXCLUDE)
+install(DIRECTORY common firmware DESTINATION "${shared}" PATTERN tidy.txt EXCLUDE)
 install(FILES firmprof.mk DESTINATION "${shared}")
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)

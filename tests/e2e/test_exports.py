@@ -112,6 +112,14 @@ def test_every_export_conserves_the_total_and_all_agree(tmp_path, seed, metric):
     assert inclusive.pop("[all]", totals[metric]) == totals[metric] and inclusive == total
 
 
+@pytest.mark.parametrize("seed", [0, 2, 4])
+def test_gmon_conserves_the_time(tmp_path, seed):
+    """To one count, which at these weights is a second."""
+    path, totals = random_profile(seed, tmp_path / "random.fprof")
+    read_back = sum(folded(export(path, "gmon"), "--metric", "time").values())
+    assert read_back == pytest.approx(totals["time"], abs=1e9)
+
+
 def test_displayed_frames(tmp_path):
     profile = Fprof()
     profile.add("main loop>step", 1, task="a").add("main lock", 2, task="a", state="masked")

@@ -1,8 +1,6 @@
 """The HTML report in a real browser."""
-import os
 import random
 import re
-import shutil
 import time
 from collections import Counter
 
@@ -285,8 +283,6 @@ def test_report_open(tmp_path):
 
 @pytest.mark.parametrize("command", ["tsc --project .", "eslint --format unix ."])
 def test_scripts_are_typed_and_linted(command):
-    if not shutil.which(command.split()[0]) and os.environ.get("CI") != "true":
-        pytest.skip("needs Debian's node-typescript and eslint")
     # A Node that is not Debian's does not look there by itself.
     execute(command.split(), cwd=ROOT / "host" / "output" / "html",
             env={"NODE_PATH": "/usr/share/nodejs"})

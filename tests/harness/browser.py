@@ -1,4 +1,5 @@
 """Real Chromium, for pages on disk."""
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -13,7 +14,9 @@ def chromium(width=1300, height=900, flags=()):
     """Gives a Selenium driver that reaches no network, and fails if a script threw."""
     driver_path = need(shutil.which("chromedriver"), "chromedriver is not installed")
     options = webdriver.ChromeOptions()
-    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu",
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium will not start as root otherwise
+    for flag in ("--headless=new", "--disable-dev-shm-usage", "--disable-gpu",
                  "--host-resolver-rules=MAP * ~NOTFOUND", f"--window-size={width},{height}",
                  *flags):
         options.add_argument(flag)

@@ -60,7 +60,7 @@ FRAME static uint32_t bulky(uint32_t value)
 int main(void)
 {
     uint32_t value = 1;
-    start_sampling(2000);
+    start_sampling(8000);
     for (int round = 0; round < 1500; round++) {
         value = bulky(calls_out(aligned(cloned(step(value), 20, &value))));
         from[round % 256] = (char)value;

@@ -8,6 +8,7 @@
  *   FIRMPROF_EVENTS(EVENT)     its own events, each as EVENT(code, "name", "description")
  * and where they apply:
  *   FIRMPROF_RAW_CODES         the bits that a code may have if it is given as a number
+ *   FIRMPROF_SLOTS_SETTLE()    waits for earlier instructions, before an exact reading
  *   FIRMPROF_SLOTS_FILTER      1 if slots can count by interrupt level
  *   FIRMPROF_SLOTS_WIDE        1 if firmprof_slot_wraps misses no wrap
  *   FIRMPROF_SLOTS_NARROW      1 if those after slot 0 have 8 bits. They can all be read at any

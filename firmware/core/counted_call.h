@@ -26,6 +26,7 @@ FIRMPROF_INLINE void firmprof_read_if(uint32_t slots, unsigned slot, volatile ui
 /* Without a loop, so that each read is an instruction or two. */
 FIRMPROF_INLINE void firmprof_read_slots(uint32_t slots, volatile uint32_t *readings)
 {
+    FIRMPROF_SLOTS_SETTLE();
     firmprof_read_if(slots, 0, readings);
     firmprof_read_if(slots, 1, readings);
     firmprof_read_if(slots, 2, readings);

@@ -12,6 +12,7 @@ __attribute__((section(".bss.firmprof_slots"))) static struct firmprof_slot_use
 FIRMPROF_IN_TEXT("slot_total") static uint64_t firmprof_slot_total(unsigned slot)
 {
     struct firmprof_slot_use *use = &firmprof_slot_uses[firmprof_core_number()][slot];
+    FIRMPROF_SLOTS_SETTLE();
     uint32_t wraps = firmprof_slot_wraps(slot, use->wraps), low = firmprof_slot_read(slot);
     uint32_t later = firmprof_slot_wraps(slot, wraps);
     if (later != wraps)

@@ -41,6 +41,9 @@
 #ifndef FIRMPROF_RAW_CODES
 #define FIRMPROF_RAW_CODES 0u
 #endif
+#ifndef FIRMPROF_SLOTS_SETTLE
+#define FIRMPROF_SLOTS_SETTLE() ((void)0)
+#endif
 #ifndef FIRMPROF_SLOTS_FILTER
 #define FIRMPROF_SLOTS_FILTER 0
 #endif

@@ -13,9 +13,15 @@
 #define FIRMPROF_COUNTERS_A_SAMPLE 2
 #endif
 
+struct firmprof_count {
+    uint32_t sent;  /* as far as samples have carried it */
+    uint32_t shift; /* rises as needed until the next key, which is cheaper than finding it anew */
+};
+
 static struct firmprof_sampled {
-    uint32_t sent[FIRMPROF_COUNTERS_A_SAMPLE]; /* each count, as far as samples have carried it */
-    uint32_t slots;                            /* those that work: FIRMPROF_SAMPLED_* */
+    struct firmprof_count counts[FIRMPROF_COUNTERS_A_SAMPLE];
+    uint32_t missing; /* cycles or instructions, for one test in the sampler */
+    uint32_t slots;   /* those that work: FIRMPROF_SAMPLED_* */
     uint32_t cpu_hz;
 #ifdef FIRMPROF_SAMPLE_EVENT
     struct firmprof_event event; /* in RAM, for the sampler */
@@ -35,10 +41,10 @@ FIRMPROF_INLINE uint32_t firmprof_sampled_count(const struct firmprof_core *core
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void
 firmprof_sample_counters_skip(const struct firmprof_core *core)
 {
-    FIRMPROF_SAMPLED->sent[0] = firmprof_sampled_count(core, 0);
-    FIRMPROF_SAMPLED->sent[1] = firmprof_sampled_count(core, 1);
+    FIRMPROF_SAMPLED->counts[0].sent = firmprof_sampled_count(core, 0);
+    FIRMPROF_SAMPLED->counts[1].sent = firmprof_sampled_count(core, 1);
 #ifdef FIRMPROF_SAMPLE_EVENT
-    FIRMPROF_SAMPLED->sent[2] = firmprof_sampled_count(core, 2);
+    FIRMPROF_SAMPLED->counts[2].sent = firmprof_sampled_count(core, 2);
 #endif
 }
 
@@ -64,6 +70,7 @@ FIRMPROF_INLINE void firmprof_sample_counters_start(const struct firmprof_core *
     sampled->cpu_hz = FIRMPROF_CPU_HZ;
     sampled->slots = firmprof_sampled_claim(0, FIRMPROF_CODE_CYCLES);
     sampled->slots |= firmprof_sampled_claim(1, FIRMPROF_CODE_INSTRUCTIONS);
+    sampled->missing = sampled->slots ^ (FIRMPROF_SAMPLED_CYCLES | FIRMPROF_SAMPLED_INSTRUCTIONS);
 #ifdef FIRMPROF_SAMPLE_EVENT
     sampled->slots |= firmprof_sampled_claim(2, sampled->event.code);
 #endif
@@ -83,7 +90,9 @@ FIRMPROF_INLINE uint8_t *firmprof_sample_counters_describe(const struct firmprof
 {
     if (!core->running)
         return note;
-    const struct firmprof_sampled *sampled = FIRMPROF_SAMPLED;
+    struct firmprof_sampled *sampled = FIRMPROF_SAMPLED;
+    for (unsigned slot = 0; slot < FIRMPROF_COUNTERS_A_SAMPLE; slot++)
+        sampled->counts[slot].shift = 0;
     note[0] = FIRMPROF_RECORD_NOTE;
     note[1] = FIRMPROF_NOTE_COUNTERS;
     note[3] = FIRMPROF_COUNTERS_SAMPLED;
@@ -97,26 +106,37 @@ FIRMPROF_INLINE uint8_t *firmprof_sample_counters_describe(const struct firmprof
     return at;
 }
 
-FIRMPROF_INLINE void firmprof_put_count(uint8_t *at, uint32_t *sent, uint32_t count)
+FIRMPROF_INLINE void firmprof_put_count(uint8_t *at, struct firmprof_count *count, uint32_t now)
 {
-    uint32_t mantissa = count - *sent, shift = 0;
-    for (; mantissa >= 1u << FIRMPROF_COUNT_MANTISSA_BITS; shift += FIRMPROF_COUNT_STEP_BITS)
+    uint32_t sent = count->sent, shift = count->shift, mantissa = (now - sent) >> shift;
+    while (FIRMPROF_UNLIKELY(mantissa >= 1u << FIRMPROF_COUNT_MANTISSA_BITS)) {
         mantissa >>= FIRMPROF_COUNT_STEP_BITS;
-    *sent += mantissa << shift;
+        count->shift = shift += FIRMPROF_COUNT_STEP_BITS;
+    }
+    count->sent = sent + (mantissa << shift);
+    mantissa |= shift * ((1 << FIRMPROF_COUNT_MANTISSA_BITS) / FIRMPROF_COUNT_STEP_BITS);
     at[0] = (uint8_t)mantissa;
-    at[1] = (uint8_t)(mantissa >> 8 | shift * ((1 << (FIRMPROF_COUNT_MANTISSA_BITS - 8)) /
-                                               FIRMPROF_COUNT_STEP_BITS));
+    at[1] = (uint8_t)(mantissa >> 8);
 }
 
 FIRMPROF_INLINE uint8_t *firmprof_sample_counters_put(const struct firmprof_core *core, uint8_t *at)
 {
-    uint32_t *sent = FIRMPROF_SAMPLED->sent;
-    uint32_t cycles = firmprof_sampled_count(core, 0);
-    uint32_t instructions = firmprof_sampled_count(core, 1);
-    firmprof_put_count(at, &sent[0], cycles);
-    firmprof_put_count(at + FIRMPROF_COUNT_BYTES, &sent[1], instructions);
+    struct firmprof_count *counts = FIRMPROF_SAMPLED->counts;
+    uint32_t cycles, instructions;
+    if (FIRMPROF_LASTING_SLOTS & 2 && FIRMPROF_LIKELY(!FIRMPROF_SAMPLED->missing)) {
+        cycles = firmprof_slot_read(0);
+        instructions = firmprof_slot_read(1);
+    } else {
+        cycles = firmprof_sampled_count(core, 0);
+        instructions = firmprof_sampled_count(core, 1);
+    }
+    firmprof_put_count(at, &counts[0], cycles);
+    if (FIRMPROF_LASTING_SLOTS & 2)
+        firmprof_put_count(at + FIRMPROF_COUNT_BYTES, &counts[1], instructions);
+    else
+        at[2] = at[3] = 0;
 #ifdef FIRMPROF_SAMPLE_EVENT
-    firmprof_put_count(at + 2 * FIRMPROF_COUNT_BYTES, &sent[2], firmprof_sampled_count(core, 2));
+    firmprof_put_count(at + 2 * FIRMPROF_COUNT_BYTES, &counts[2], firmprof_sampled_count(core, 2));
 #endif
     return at + FIRMPROF_COUNTERS_A_SAMPLE * FIRMPROF_COUNT_BYTES;
 }

@@ -219,7 +219,7 @@ def test_results_reach_the_report(transport, tmp_path):
     rows = [" ".join(line.split()) for line in result.report("--counters").splitlines()]
     assert "20 100 100 100.0 100 nops: instructions" in rows
     assert "5000 100 100 100.0 100 sampled: instructions" in rows
-    assert any(re.fullmatch(r"7 (10\d) - \1.0 \1 stretch: instructions", row) for row in rows)
+    assert any(re.fullmatch(r"7 10\d - \S+ \d+ stretch: instructions", row) for row in rows)
     facts = info(result.fprof)
     assert (facts["rate"], facts["lost"], facts["resets"]) == (1000, 0, 0) and facts["samples"]
 

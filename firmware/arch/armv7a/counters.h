@@ -5,6 +5,7 @@
 #include "../../contract/counters.h"
 
 #define FIRMPROF_SLOTS 7
+#define FIRMPROF_SLOTS_SETTLE() __asm__ volatile("isb")
 #define FIRMPROF_RAW_CODES 0xFFu
 #define FIRMPROF_CODE_CYCLES 0x11u
 #define FIRMPROF_CODE_INSTRUCTIONS 0x08u
@@ -79,11 +80,11 @@ FIRMPROF_INLINE uint32_t firmprof_pmu_bit(unsigned slot)
 /* Puts the selection back, since this may have interrupted another reader. */
 FIRMPROF_INLINE uint32_t firmprof_slot_read(unsigned slot)
 {
-    if (!slot) {
-        __asm__ volatile("isb");
+    if (!slot)
         return FIRMPROF_CP15_READ(FIRMPROF_PMCCNTR);
-    }
     uint32_t selected = FIRMPROF_CP15_READ(FIRMPROF_PMSELR);
+    if (slot == 1 && FIRMPROF_LIKELY(!selected))
+        return FIRMPROF_CP15_READ(FIRMPROF_PMXEVCNTR);
     FIRMPROF_CP15_WRITE(FIRMPROF_PMSELR, slot - 1);
     uint32_t count = FIRMPROF_CP15_READ(FIRMPROF_PMXEVCNTR);
     FIRMPROF_CP15_WRITE(FIRMPROF_PMSELR, selected);
@@ -121,7 +122,8 @@ FIRMPROF_INLINE bool firmprof_slot_open(unsigned slot, uint32_t code, uint32_t f
         return false;
     uint32_t control = FIRMPROF_CP15_READ(FIRMPROF_PMCR);
     if (!(control & enable)) {
-        /* Which counters are enabled is unknown after reset. */
+        /* Which counters are enabled and selected is unknown after reset. */
+        FIRMPROF_CP15_WRITE(FIRMPROF_PMSELR, 0);
         FIRMPROF_CP15_WRITE(FIRMPROF_PMCNTENCLR, 0x7FFFFFFFu);
         FIRMPROF_CP15_WRITE(FIRMPROF_PMCR, control | enable);
     }

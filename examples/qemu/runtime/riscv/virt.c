@@ -3,6 +3,7 @@
 #include "alarm.h"
 #include "board.h"
 #include "firmprof.h"
+#include "instructions.h"
 #include "runtime.h"
 #include "semihosting.h"
 
@@ -56,8 +57,19 @@ _Noreturn void board_power_off(void)
         REGISTER(FINISHER) = 0x5555;
 }
 
+uint32_t board_pace;
+
+static void find_pace(void)
+{
+    uint32_t first, second;
+    __asm__ volatile("csrr %0, minstret\n\tcsrr %1, minstret" : "=r"(first), "=r"(second));
+    uint32_t step = second - first;
+    board_pace = step > 1 ? -step / step + 1 : UINT32_MAX;
+}
+
 void board_init(void)
 {
+    find_pace();
     __asm__ volatile("csrs 0x31A, %0" ::"r"(1u << 31)); /* menvcfgh: enable stimecmp */
     board_unmask(8);
 }

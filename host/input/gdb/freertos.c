@@ -5,6 +5,7 @@
 #define MOST_TASKS 1024
 #define WAITING_LISTS 3
 #define MOST_PRIORITIES 256
+#define NEARBY_BYTES 480
 
 typedef struct {
     Kernel kernel;
@@ -18,6 +19,9 @@ typedef struct {
 static uint32_t current(const Kernel *kernel, Unwinder *unwinder, unsigned core)
 {
     const FreeRtos *os = (const FreeRtos *)kernel;
+    uint32_t low = MIN(os->started, os->current), high = MAX(os->started, os->current);
+    if (os->started && high - low < NEARBY_BYTES) /* one request for both */
+        halted_word(&unwinder->memory, low, high + 4 * os->cores);
     /* The kernel names a current task long before it runs one. */
     if (core >= os->cores || (os->started && !halted_word(&unwinder->memory, os->started, 0)))
         return 0;

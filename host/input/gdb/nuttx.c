@@ -80,17 +80,22 @@ static bool saved_cortex_m(Unwinder *unwinder, const KernelTask *task, Registers
     return false;
 }
 
-/* The kernel lists the registers' offsets for debuggers. */
+/* Any FPU state, SP, LR, r0 to r12, PC and CPSR. That SP, which points just past them, tells how
+ * much FPU state there is. */
 static bool saved_armv7a(Unwinder *unwinder, const KernelTask *task, Registers *registers)
 {
-    const Symbol *table = image_symbol(unwinder->image, "g_reg_offs");
-    const uint8_t *offsets = table ? image_bytes(unwinder->image, table->address, 32) : NULL;
-    for (size_t i = 0; offsets && i < 16; i++)
-        registers->r[i] =
-            halted_word(&unwinder->memory, task->saved + offsets[2 * i] + 256u * offsets[2 * i + 1],
-                        kernel_stack_ahead(task));
-    registers->pc = registers->r[15];
-    return offsets != NULL;
+    static const uint32_t fpu_words[] = {0, 33, 65};
+    for (size_t i = 0; i < G_N_ELEMENTS(fpu_words); i++) {
+        uint32_t words[17], at = task->saved + 4 * fpu_words[i];
+        if (!halted_words(&unwinder->memory, at, words, 17, kernel_stack_ahead(task)) ||
+            words[0] != at + sizeof words)
+            continue;
+        memcpy(registers->r, words + 2, 13 * sizeof *words);
+        memcpy(registers->r + 13, words, 2 * sizeof *words);
+        registers->pc = words[15];
+        return true;
+    }
+    return false;
 }
 
 static bool saved_registers(Unwinder *unwinder, const KernelTask *task, Registers *registers)

@@ -197,24 +197,40 @@ static void keep_thread(Sighting *sighting)
         .task = sighting->context.task, .core = sighting->context.core, .state = STATE_WAITING};
 }
 
+/* The core whose current task it is, or their count. Given the registers of the only one, which is
+ * outside any handler, the stack pointer tells, and the kernel need not be asked. */
+static unsigned find_core(Sampler *sampler, unsigned count, const KernelTask *task,
+                          const Registers *thread)
+{
+    const Kernel *kernel = sampler->tasks.kernel;
+    if (thread && (task->stack.top || task->stack.highest))
+        return !tasks_stack_holds(&task->stack, thread->r[13]);
+    unsigned core = 0;
+    while (core < count && kernel->current(kernel, &sampler->unwinder, core) != task->block)
+        core++;
+    return core;
+}
+
 static void look_at_task(Sampler *sampler, const Probe *probe)
 {
     Unwinder *unwinder = &sampler->unwinder;
-    const Kernel *kernel = sampler->tasks.kernel;
     select_core(sampler, probe, 0);
-    if (!find_followed(sampler))
+    const SeenTask *followed = find_followed(sampler);
+    if (!followed)
         return;
-    uint32_t block = sampler->followed.block;
-    unsigned core = 0;
-    while (core < probe->cores->len && kernel->current(kernel, unwinder, core) != block)
-        core++;
-
     Registers registers;
+    bool read = probe->cores->len == 1 && unwinder->cpu == FIRMPROF_CPU_CORTEX_M &&
+                registers_read(unwinder->memory.remote, unwinder->layout, &registers);
+    bool in_thread = read && !unwind_exception_number(unwinder, &registers);
+    uint32_t block = followed->task.block;
+    unsigned core =
+        find_core(sampler, probe->cores->len, &followed->task, in_thread ? &registers : NULL);
+
     Sighting *sighting = add_sighting(sampler, core < probe->cores->len ? core : 0);
     if (core < probe->cores->len) {
         if (core)
             select_core(sampler, probe, core);
-        if (registers_read(unwinder->memory.remote, unwinder->layout, &registers))
+        if (read || registers_read(unwinder->memory.remote, unwinder->layout, &registers))
             look_at_core(sampler, &registers, sighting);
         keep_thread(sighting);
         if (sighting->block == block)

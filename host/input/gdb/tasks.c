@@ -70,7 +70,7 @@ SeenTask *tasks_current(Tasks *tasks, Unwinder *unwinder, unsigned core)
     return kernel ? tasks_at(tasks, unwinder, kernel->current(kernel, unwinder, core)) : NULL;
 }
 
-static bool surely_holds(const StackBounds *stack, uint32_t sp)
+bool tasks_stack_holds(const StackBounds *stack, uint32_t sp)
 {
     return sp > stack->low && sp <= MAX(stack->top, stack->highest);
 }
@@ -80,7 +80,7 @@ SeenTask *tasks_running(Tasks *tasks, Unwinder *unwinder, unsigned core, uint32_
     /* A live task whose stack this is must be the one; and an idle task never ends. */
     for (guint i = 0; i < tasks->known->len; i++) {
         SeenTask *seen = &g_array_index(tasks->known, SeenTask, i);
-        if (!seen->ran || !surely_holds(&seen->task.stack, sp))
+        if (!seen->ran || !tasks_stack_holds(&seen->task.stack, sp))
             continue;
         if (seen->task.idle ||
             (tasks_at(tasks, unwinder, seen->task.block) && seen->ran && seen->task.ready))

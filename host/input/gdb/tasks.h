@@ -29,6 +29,9 @@ SeenTask *tasks_running(Tasks *tasks, Unwinder *unwinder, unsigned core, uint32_
 /* By name, or by its block's address. Appends the names of the others to `others`. */
 SeenTask *tasks_find(Tasks *tasks, Unwinder *unwinder, const char *wanted, GString *others);
 
+/* False also where the top of the stack is not known yet. */
+bool tasks_stack_holds(const StackBounds *stack, uint32_t sp);
+
 /* Of two readings of one block. */
 bool tasks_same(const KernelTask *a, const KernelTask *b);
 

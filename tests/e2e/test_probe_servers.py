@@ -1,4 +1,5 @@
 """The probes' servers, scripted in front of QEMU; and what goes wrong with them."""
+import re
 import signal
 import time
 
@@ -9,7 +10,7 @@ from harness.debug_core import DEMCR, TRCENA, DebugCore
 from harness.gdb_server import DIALECTS, Emulator, Server
 from harness.jtag import openocd_on
 from harness.links import free_port, outcome, recording, sends, serving, wait_until
-from harness.probe import CHAIN, build_bare, sample, target
+from harness.probe import CHAIN, build_bare, build_unprepared, sample, target
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +133,27 @@ def test_a_black_magic_probe_with_no_target(elf, emulator, tmp_path):
         message = refusal(*record(tmp_path / "*Black_Magic_Probe*-if00", elf, tmp_path))
     assert "finds no target" in message and "0.0V" in message
     assert "no probe matches" in refusal(*record(tmp_path / "*-if02", elf, tmp_path))
+
+
+def test_hidden_xtensa_windows_invent_no_callers(tmp_path):
+    names = ["pc", *(f"ar{number}" for number in range(64)), "windowbase", "windowstart", "ps"]
+
+    def as_probe_rs(server, request):
+        if request.startswith(b"qXfer"):
+            return ("l<target>%s</target>" % "".join(
+                f"<reg name='{name}' bitsize='32'/>" for name in names)).encode()
+        if request == b"g":
+            words = re.findall(rb".{8}", server.emulator.ask(b"g"))
+            base = 4 * int(words[37][:2], 16)
+            window = (words[1:33] * 2)[base:base + 16]
+            return b"".join([words[0], *window, b"0" * 8 * 49, words[38], words[41]])
+
+    elf = build_unprepared("xtensa", tmp_path / "board.elf")
+    with target("xtensa", elf) as behind:
+        with Server(Emulator(behind), DIALECTS["probe-rs"], mischief=as_probe_rs).listening() as at:
+            found = sample(at, elf, tmp_path / "run.fprof", count=40)
+    assert {len(one["stack"]) for one in found} == {1}
+    assert not any(one["complete"] for one in found if not one["interrupt"])
 
 
 def test_no_server(elf, tmp_path):

@@ -1,14 +1,21 @@
-/* The scheduler on Armv7-M and Armv8-M Mainline, without an FPU. */
+/* The scheduler on Armv7-M and Armv8-M Mainline. */
 #include <string.h>
 
 #include <runtime.h>
 
 #include "cpu.h"
 
-/* r4 to r11, then what the CPU stacks. */
+#ifdef __ARM_FP
+#define IF_FPU_USED(exc_return, move) "tst " exc_return ", #16\nit eq\n" move "eq r0!, {s16-s31}\n"
+#else
+#define IF_FPU_USED(exc_return, move)
+#endif
+
+/* r4 to r11 and EXC_RETURN, then what the CPU stacks. */
 enum {
-    R0 = 8,
-    LR = 13,
+    EXC_RETURN = 8,
+    R0,
+    LR = R0 + 5,
     PC,
     XPSR,
     CONTEXT_WORDS
@@ -22,6 +29,7 @@ static void task_returned(void)
 StackType_t *cpu_first_context(StackType_t *top, TaskFunction_t entry, void *argument)
 {
     StackType_t *context = memset(top - CONTEXT_WORDS, 0, CONTEXT_WORDS * sizeof *top);
+    context[EXC_RETURN] = 0xFFFFFFFD;
     context[R0] = (uintptr_t)argument;
     context[LR] = (uintptr_t)task_returned;
     context[PC] = (uintptr_t)entry & ~1u;
@@ -32,16 +40,19 @@ StackType_t *cpu_first_context(StackType_t *top, TaskFunction_t entry, void *arg
 /* The first switch leaves main's stack for good, and saves into `scratch`. */
 __attribute__((naked)) void PendSV_Handler(void)
 {
-    __asm__ volatile("mrs   r0, psp\n"
-                     "stmdb r0!, {r4-r11}\n"
-                     "push  {r3, lr}\n"
-                     "bl    kernel_switch\n"
-                     "ldmia r0!, {r4-r11}\n"
-                     "msr   psp, r0\n"
-                     "ldr   r0, [sp, #4]\n"
-                     "orr   r0, #4\n"
-                     "str   r0, [sp, #4]\n"
-                     "pop   {r3, pc}\n");
+    /* clang-format off */
+    __asm__ volatile(
+        "mrs   r0, psp\n"
+        IF_FPU_USED("lr", "vstmdb")
+        "stmdb r0!, {r4-r11, lr}\n"
+        "push  {r3, lr}\n"
+        "bl    kernel_switch\n"
+        "ldmia r0!, {r4-r12}\n"
+        IF_FPU_USED("r12", "vldmia")
+        "msr   psp, r0\n"
+        "str   r12, [sp, #4]\n"
+        "pop   {r3, pc}\n");
+    /* clang-format on */
 }
 
 void cpu_yield(void)
@@ -58,8 +69,8 @@ void SysTick_Handler(void)
 
 _Noreturn void cpu_start(void)
 {
-    static uint32_t scratch[8];
-    __asm__ volatile("msr psp, %0" ::"r"(scratch + 8));
+    static uint32_t scratch[32];
+    __asm__ volatile("msr psp, %0" ::"r"(scratch + 32));
     REGISTER(0xE000ED20) = 0xC0C00000;
     REGISTER(0xE000E014) = configCPU_CLOCK_HZ / configTICK_RATE_HZ - 1;
     REGISTER(0xE000E018) = 0;

@@ -15,7 +15,7 @@ PG, INSTRUMENT = "-pg", "-finstrument-functions"
 RUN = {"calls": True, "between": ("firmprof_start", "firmprof_stop")}
 TINY_TABLE = "-DFIRMPROF_CALL_SLOTS=16"
 BINARY = "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_BINARY"
-SPARE_THE_TRAP = [INSTRUMENT, "-finstrument-functions-exclude-file-list=riscv.c"]
+SPARE_THE_TRAP = [INSTRUMENT, "-finstrument-functions-exclude-file-list=kernel/riscv."]
 TEXT = "-DFIRMPROF_TRANSPORT=FIRMPROF_TRANSPORT_TEXT"
 
 

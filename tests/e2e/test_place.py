@@ -22,7 +22,9 @@ def first_run(board, folder, make):
 
 def check(first, placed, budget=BUDGET):
     assert placed.bytes <= placed.stated_bytes <= budget
-    assert placed.share == pytest.approx(placed.stated_share, abs=0.04)
+    # Within four standard errors of the difference between two sampled runs.
+    variance = 2 * placed.share * (1 - placed.share) / len(placed.run.samples)
+    assert placed.share == pytest.approx(placed.stated_share, abs=max(4 * variance ** 0.5, 0.04))
     assert "checksum" in first.output and placed.run.output == first.output
     assert sum(sample["complete"] for sample in placed.run.samples) > 0.99 * len(placed.run.samples)
 

@@ -10,12 +10,13 @@ extern uint32_t board_pace;
 static inline __attribute__((always_inline, no_instrument_function)) uint64_t
 board_instructions(void)
 {
-    uint32_t high, low, again;
-    do
+    for (;;) {
+        uint32_t high, low, again;
         __asm__ volatile("csrr %0, minstreth\n\tcsrr %1, minstret\n\tcsrr %2, minstreth"
                          : "=r"(high), "=r"(low), "=r"(again));
-    while (high != again);
-    return (uint64_t)high * board_pace + ((uint64_t)low * board_pace >> 32);
+        if (high == again)
+            return (uint64_t)high * board_pace + ((uint64_t)low * board_pace >> 32);
+    }
 }
 
 #endif

@@ -118,7 +118,7 @@ def test_failed_reads_invent_nothing(zeros, elf, emulator, tmp_path):
     (after(0, b"T05", b"c"), "keeps stopping by itself")])
 def test_refusals_leave_it_running(mischief, message, elf, emulator, tmp_path):
     with Server(emulator, DIALECTS["openocd"], mischief=mischief).listening() as address:
-        assert message in refusal(*record(address, elf, tmp_path, "--duration", 1))
+        assert message in refusal(*record(address, elf, tmp_path))
     assert emulator.running or "stopping" in message or "lost" in message
 
 

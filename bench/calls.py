@@ -59,7 +59,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         elf = Path(folder) / "firmware.elf"
         for program in PROGRAMS:
-            plain = measure(program, elf)
+            plain = measure(program, elf.with_name("plain.elf"))
             for flag, label, extra, target, peer in FLAGS:
                 result = measure(program, elf, flag, *extra)
                 calls = sum(hook_calls(result).values())

@@ -146,10 +146,10 @@ def reached_from_sampler(path):
     return reached
 
 
-# The symbols are the SDK's data and dispatcher, and the stand-in's registers and semihosting.
+# The symbols are the SDK's data and dispatcher, and the emulated board's devices.
 INTERNAL_RAM = (r"\.(iram1|dram1|s?bss|s?data)\b.*|pxCurrentTCBs?|xIsrStackTop|port_IntStack|"
                 r"_thread_local_(start|end)|__real__global_interrupt_handler|sdk_timers|"
-                r"board_semihost")
+                r"board_\w+")
 
 
 @pytest.mark.usefixtures("xtensa")  # which makes the assembler's plug-in

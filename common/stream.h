@@ -84,6 +84,7 @@ struct firmprof_key {
     uint32_t taken, lost; /* samples; lost ones found the ring full */
     uint32_t busy_ticks;  /* spent in the sampler */
     uint32_t turn_ticks;  /* after which a timer of under 32 bits wraps, or 0 */
+    uint32_t window;      /* how often a flight recorder has been thawed */
 };
 
 #define FIRMPROF_KEY_WORDS (sizeof(struct firmprof_key) / sizeof(uint32_t))

@@ -55,8 +55,10 @@ FIRMPROF_FUNCTION void firmprof_freeze(void)
 
 FIRMPROF_FUNCTION void firmprof_thaw(void)
 {
-    for (unsigned core = 0; core < FIRMPROF_CORES; core++)
+    for (unsigned core = 0; core < FIRMPROF_CORES; core++) {
+        firmprof_cores[core].key.window += firmprof_recorder_frozen(&firmprof_cores[core]);
         firmprof_cores[core].ring.label.flags = FIRMPROF_RING_RECORDER;
+    }
 }
 
 #endif

@@ -122,13 +122,26 @@ def test_the_flight_recorder_holds_the_last_window(ring_bytes, tmp_path):
                    if "afterwards" not in result.functions(true)]
     last = max(i for i, true in enumerate(true_before) if "too_slow" in result.functions(true))
     assert len(grade(window, true_before[last + 1 - len(window):last + 1]).exact) == len(window)
-    assert len(window) * (16 if ring_bytes < 4096 else 13) > ring_bytes
+    # The newest packet may have only just begun, which tells in a small ring.
+    assert len(window) * 13 > ring_bytes - (256 if ring_bytes < 4096 else 0)
 
     # The board has also sent the frozen ring over its UART.
     assert [sample["stack"] for sample in result.samples] == [sample["stack"] for sample in window]
     firmprof("record", "--from", "-", "--elf", result.elf, "-o", tmp_path / "piped.fprof",
              input=(tmp_path / "ram.bin").read_bytes(), text=False)
     assert samples(tmp_path / "piped.fprof") == window
+
+
+@pytest.mark.parametrize("ring_bytes", [768, 8192])
+def test_what_lies_between_two_windows_is_neither_lost_nor_damaged(ring_bytes, tmp_path):
+    result = profile("cortex-m3", tmp_path, "links/deadline.c", f'-DDUMP="{tmp_path / "ram"}"',
+                     f"-DFIRMPROF_RING_BYTES={ring_bytes}", "-DLEAD_US=30000", "-DTWO_WINDOWS",
+                     *transport("RECORDER"), truth=False)
+    assert result.under("just_before")(result.samples[10])
+    assert result.under("too_slow")(result.samples[-3])
+    facts = info(result.fprof)
+    assert (facts["lost"], facts["damaged_packets"], facts["resets"]) == (0, 0, 0)
+    assert facts["duration"] == pytest.approx(facts["weight"], rel=0.01)
 
 
 def test_the_flight_recorder_freezes_every_core(tmp_path):

@@ -207,16 +207,20 @@ bool decoder_packet(Decoder *decoder, const Packet *packet, GError **error)
 
     if (packet->key) {
         uint64_t resets = facts->resets;
+        uint32_t window = core->run.key.window;
         payload.overrun = cursor_byte(&payload) != FIRMPROF_RECORD_KEY;
         if (!key_decode(decoder, core, &payload, error))
             return false;
         forget(core);
         core->in_step = true;
-        if (facts->resets != resets || core->run.key.flags & FIRMPROF_KEY_STARTED)
+        if (facts->resets != resets || core->run.key.window != window ||
+            core->run.key.flags & FIRMPROF_KEY_STARTED)
             missed = 0;
     }
     /* A step backwards is a reset whose first key is yet to come. */
-    facts->damaged_packets += missed <= INT16_MAX ? missed : 1;
+    missed = missed <= INT16_MAX ? missed : 1;
+    facts->damaged_packets += missed;
+    core->missed += packet->key ? 0 : missed;
 
     /* Before any key, not even the length of a sample is known. */
     while (core->run.seen && cursor_left(&payload) && !payload.overrun &&

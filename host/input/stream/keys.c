@@ -90,6 +90,17 @@ static void begin_run(Decoder *decoder, Core *core, const struct firmprof_key *k
     run->origin = (double)facts->duration - (double)run->cell_start * run->tick;
 }
 
+/* A flight recorder is meant to overwrite what lies between two windows. */
+static void begin_window(Decoder *decoder, Core *core, const struct firmprof_key *key)
+{
+    Run *run = &core->run;
+    decoder->profile->facts.damaged_packets -= core->missed;
+    run->origin -= (double)(join_words(key->cell_start) - run->cell_start) * run->tick;
+    run->cell_start = join_words(key->cell_start);
+    run->accounted = key->taken;
+    run->key.busy_ticks = key->busy_ticks;
+}
+
 void key_end_run(Decoder *decoder, Core *core)
 {
     const Run *run = &core->run;
@@ -143,7 +154,10 @@ bool key_decode(Decoder *decoder, Core *core, Cursor *payload, GError **error)
         if (!check_build(decoder, &key, error))
             return false;
         begin_run(decoder, core, &key);
+    } else if (key.window != run->key.window) {
+        begin_window(decoder, core, &key);
     }
+    core->missed = 0;
 
     key_count_lost(decoder, core, key.taken - run->accounted, join_words(key.cell_start));
     decoder->profile->facts.own_time +=

@@ -30,6 +30,7 @@ typedef struct {
     bool in_step; /* no packet has been missed since the last key */
     uint16_t next_sequence;
     uint64_t undecoded; /* samples passed over since then */
+    uint64_t missed;    /* packets, since the last key */
     uint32_t state, late, cells;
     uint32_t last_unit;
     Frame dictionary[FIRMPROF_ADDRESS_NEAR];

@@ -40,6 +40,9 @@ int main(void)
 #if FIRMPROF_CORES > 1
     board_start_core(second_core);
 #endif
+#ifdef TWO_WINDOWS
+    just_before();
+#endif
     firmprof_freeze();
     afterwards();
     firmprof_thaw();

@@ -82,11 +82,15 @@ def share(samples, selected):
             / sum(sample["weight"] for sample in samples))
 
 
+def effective_count(samples):
+    """How many samples of equal weight would be as precise."""
+    weights = [sample["weight"] for sample in samples]
+    return sum(weights) ** 2 / sum(weight ** 2 for weight in weights)
+
+
 def assert_share(samples, selected, expected, slack=0.0):
     """Right within four standard errors, and `slack` for what the test program cannot control."""
-    weights = [sample["weight"] for sample in samples]
-    effective = sum(weights) ** 2 / sum(weight ** 2 for weight in weights)
-    margin = 4 * math.sqrt(expected * (1 - expected) / effective) + slack
+    margin = 4 * math.sqrt(expected * (1 - expected) / effective_count(samples)) + slack
     assert margin < 0.1, f"{len(samples)} samples are too few to tell"
     measured = share(samples, selected)
     assert abs(measured - expected) <= margin, f"{measured:.4f}, not {expected:.4f} ± {margin:.4f}"

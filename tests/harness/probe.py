@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .boards import build
+from .grading import effective_count
 from .links import emulating, free_port, wait_until
 from .program import PROGRAMS, execute, firmprof, samples
 from .symbols import Symbols
@@ -38,9 +39,14 @@ def target(board, elf, *qemu):
 
 def sample(address, elf, output, *arguments, count=500, rate=1500):
     """Records, and gives the samples with `names` and `beneath`: their stacks' functions."""
-    firmprof("record", "--gdb", address, "--elf", elf, "-o", output, "--samples", count,
-             "--rate", rate, *arguments, timeout=100)
-    symbols, found = Symbols(elf), samples(output)
+    for _ in range(4):
+        firmprof("record", "--gdb", address, "--elf", elf, "-o", output, "--samples", count,
+                 "--rate", rate, *arguments, timeout=100)
+        found = samples(output)
+        # A busy host can make the weights of a long run too uneven to judge shares by.
+        if not 500 < count <= len(found) or effective_count(found) > 0.85 * len(found):
+            break
+    symbols = Symbols(elf)
     for one in found:
         one["names"] = symbols.stack(one["stack"])
         one["beneath"] = symbols.stack(one.get("interrupted", []))

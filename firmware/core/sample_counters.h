@@ -122,7 +122,7 @@ FIRMPROF_INLINE void firmprof_put_count(uint8_t *at, struct firmprof_count *coun
 FIRMPROF_INLINE uint8_t *firmprof_sample_counters_put(const struct firmprof_core *core, uint8_t *at)
 {
     struct firmprof_count *counts = FIRMPROF_SAMPLED->counts;
-    uint32_t cycles, instructions;
+    uint32_t cycles, instructions __attribute__((unused)); /* where no counter lasts for them */
     if (FIRMPROF_LASTING_SLOTS & 2 && FIRMPROF_LIKELY(!FIRMPROF_SAMPLED->missing)) {
         cycles = firmprof_slot_read(0);
         instructions = firmprof_slot_read(1);

@@ -10,6 +10,13 @@ idf_component_register(
     INCLUDE_DIRS "${firmprof_firmware}/include" "${firmprof_firmware}/compat/include"
     PRIV_REQUIRES ${firmprof_requires})
 
+# perfmon.h prints from the SDK's own tables, so that its lines stay the same.
+set(firmprof_perfmon "$ENV{IDF_PATH}/components/perfmon")
+if(CONFIG_IDF_TARGET_ARCH_XTENSA AND EXISTS "${firmprof_perfmon}/xtensa_perfmon_masks.c")
+    target_sources(${COMPONENT_LIB} PRIVATE "${firmprof_perfmon}/xtensa_perfmon_masks.c")
+    target_include_directories(${COMPONENT_LIB} PRIVATE "${firmprof_perfmon}/include")
+endif()
+
 if(CMAKE_VERSION VERSION_LESS 3.21)
     message(FATAL_ERROR "firmprof needs CMake 3.21 or later: run `idf_tools.py install cmake`")
 endif()

@@ -245,6 +245,24 @@ def test_a_perfmon_program_compiles_unchanged(board, instructions, tmp_path):
         assert lines[2:] == [f"result = {0x106}"]
 
 
+def test_perfmon_prints_the_wording_of_the_sdks_tables(tmp_path):
+    (tmp_path / "xtensa_perfmon_masks.h").touch()
+    tables, program = tmp_path / "tables.c", tmp_path / "program"
+    tables.write_text("""
+        #include <perfmon.h>
+        const xtensa_perfmon_select_t xtensa_perfmon_select_table[] = {{2, "Theirs"}, {-1, ""}};
+        const xtensa_perfmon_masks_t xtensa_perfmon_masks_table[] = {
+            {2, 1, "one"}, {2, 2, "two"}, {2, 4, "four"}, {2, 4, " wrapped"}, {-1, 0, ""}};
+        int main(void) { xtensa_perfmon_view_cb(NULL, 2, 5, 42); }
+        """)
+    execute(["gcc", "-ffunction-sections", "-Wl,--gc-sections", f"-I{tmp_path}",
+             "-Ifirmware/include", "-Ifirmware/compat/include", "firmware/compat/perfmon.c",
+             tables, "-o", program], cwd=ROOT)
+    assert execute([program]).stdout.splitlines() == [
+        "Value =        42, select =  2, mask = 0005.  Theirs.",
+        *(18 * " " + line for line in ("one", "four", " wrapped"))]
+
+
 @pytest.mark.parametrize("compiler", [
     ["arm-none-eabi-gcc", "-mcpu=cortex-m7", "-mthumb", "-DFIRMPROF_SAMPLE_EVENT=lsu"],
     ["riscv64-unknown-elf-gcc", "-march=rv32imc_zicsr", "-mabi=ilp32",

@@ -1,6 +1,6 @@
 #include "output/words.h"
 
-G_GNUC_PRINTF(1, 2) static Words words(const char *format, ...)
+Words words(const char *format, ...)
 {
     Words result;
     va_list arguments;

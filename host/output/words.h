@@ -8,6 +8,8 @@ typedef struct {
     char text[32];
 } Words;
 
+G_GNUC_PRINTF(1, 2) Words words(const char *format, ...);
+
 Words words_count(uint64_t count);
 
 /* "12.34%" for 0.1234. */

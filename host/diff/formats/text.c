@@ -77,36 +77,26 @@ static void end_table(const Page *page, const Grid *grid)
         grid_print(grid, page->out, terminal_width(page->out));
 }
 
-G_GNUC_PRINTF(1, 2) static Words cell(const char *format, ...)
-{
-    Words result;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
-
 static Words difference(const Page *page, Change change)
 {
     double value = change.new.value - change.base.value;
     const char *sign = value > 0 ? "+" : value < 0 ? "-" : "";
-    return cell("%s%s", sign, comparison_words(page->comparison, fabs(value)).text);
+    return words("%s%s", sign, comparison_words(page->comparison, fabs(value)).text);
 }
 
 static Words growth(Change change)
 {
     if (change.base.value <= 0)
-        return cell("%s", change.new.value > 0 ? "new" : "-");
-    return cell("%+.1f%%", 100 * (change.new.value / change.base.value - 1));
+        return words("%s", change.new.value > 0 ? "new" : "-");
+    return words("%+.1f%%", 100 * (change.new.value / change.base.value - 1));
 }
 
 static Words growth_margin(Change change)
 {
     if (change.base.value <= 0)
-        return cell("-");
-    return cell("±%.1f%%",
-                100 * estimate_margin(estimate_growth(change.base, change.new), ESTIMATE_RISK));
+        return words("-");
+    return words("±%.1f%%",
+                 100 * estimate_margin(estimate_growth(change.base, change.new), ESTIMATE_RISK));
 }
 
 static void write_head(const Page *page)
@@ -189,11 +179,11 @@ static void write_functions(const Page *page)
             {"Base", comparison_words(comparison, row->self.base.value)},
             {"New", comparison_words(comparison, row->self.new.value)},
             {"Change", difference(page, row->self)},
-            {"Margin", cell("±%s", comparison_words(comparison, row->margin).text)},
+            {"Margin", words("±%s", comparison_words(comparison, row->margin).text)},
             {"Percent", growth(row->self)},
-            {"Sure", cell("%s", !row->significant ? "-"
-                                : grew            ? "slower"
-                                                  : "faster")},
+            {"Sure", words("%s", !row->significant ? "-"
+                                 : grew            ? "slower"
+                                                   : "faster")},
             {"With callees", difference(page, row->total)},
             {0},
         };
@@ -212,10 +202,10 @@ static void write_counters(const Page *page)
         const CounterChange *row = &g_array_index(counters, CounterChange, i);
         bool both = row->in_base && row->in_new;
         const Cell cells[] = {
-            {"Base", row->in_base ? cell("%.1f", row->change.base.value) : cell("-")},
-            {"New", row->in_new ? cell("%.1f", row->change.new.value) : cell("-")},
-            {"Percent", both ? growth(row->change) : cell("-")},
-            {"Margin", both ? growth_margin(row->change) : cell("-")},
+            {"Base", row->in_base ? words("%.1f", row->change.base.value) : words("-")},
+            {"New", row->in_new ? words("%.1f", row->change.new.value) : words("-")},
+            {"Percent", both ? growth(row->change) : words("-")},
+            {"Margin", both ? growth_margin(row->change) : words("-")},
             {0},
         };
         g_autoptr(GString) text = g_string_new(NULL);

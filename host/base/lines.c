@@ -18,11 +18,25 @@ static char *to_utf8(const char *bytes, size_t size)
     return size ? g_utf8_make_valid(bytes, (gssize)size) : g_strdup("");
 }
 
-/* Drops colour and cursor codes, in place. Returns the new end. */
+/* The last character of the code at `at` that sets a window's title, as a shell's prompt does. */
+static const char *find_title_end(const char *at, const char *end)
+{
+    for (at++; at < end; at++)
+        if (*at == '\a' || *at == ESCAPE)
+            return *at == '\a' ? at : at[1] == '\\' ? at + 1 : NULL;
+    return NULL;
+}
+
+/* Drops colour and cursor codes and window titles, in place. Returns the new end. */
 static char *drop_escapes(char *line, const char *end)
 {
     char *kept = line;
     for (const char *at = line; at < end; at++) {
+        const char *bell = *at == ESCAPE && at[1] == ']' ? find_title_end(at, end) : NULL;
+        if (bell) {
+            at = bell;
+            continue;
+        }
         if (*at != ESCAPE || at[1] != '[') {
             *kept++ = *at;
             continue;

@@ -70,6 +70,13 @@ def test_gdb_log_with_handlers_wrapping_and_no_last_blank(encoding, ending, tmp_
                             "start;filter (dsp.c)": 1}
 
 
+@pytest.mark.parametrize("stamp", ["[12:00:01.123] ", "2026-05-04T12:00:01.123Z "])
+def test_gdb_log_with_time_stamps(stamp, tmp_path):
+    expected = firmprof("report", saved(tmp_path, GDB_LOG)).stdout
+    stamped = "".join(stamp + line for line in GDB_LOG.splitlines(keepends=True))
+    assert firmprof("report", saved(tmp_path, stamped)).stdout == expected
+
+
 def test_a_backtrace_that_gdb_cut_is_incomplete(tmp_path):
     path = saved(tmp_path, "#0  leaf ()\n(More stack frames follow...)\n#0  main ()\n")
     assert (info(path)["samples"], info(path)["complete"]) == (2, 1)
@@ -86,7 +93,17 @@ def test_folded_stacks_come_back_unchanged(encoding, tmp_path):
     assert folded(path) == STACKS
 
 
+@pytest.mark.parametrize("title", [
+    "Profile of 4 May 2026", "Samples: 3", "(venv) me@pc:~$ head stacks -n 20",
+    "PS C:\\fw> Get-Content stacks -Head 20", "\x1b]0;me@pc: ~\ame@pc:~$ cat stacks", "Old; slow"])
+def test_a_title_is_no_stack_even_if_it_ends_in_a_number(title, tmp_path):
+    stacks = "idle task 4\na or b 5\nmain;a 3\nf(int, int, int) 6\nmy own thread; 7\n"
+    assert folded(saved(tmp_path, f"{title}\n{stacks}{title}\n")) == {
+        "idle task": 4, "a or b": 5, "main;a": 3, "f(int, int, int)": 6, "my own thread": 7}
+
+
 def test_folded_variations(tmp_path):
+    assert info(saved(tmp_path, "a;[hidden interrupt] 2\na;[sleep] 1\n"))["hidden"] == 2
     assert folded(saved(tmp_path, "a;b 1\na;c 2\na;b 4\na;d 0")) == {"a;b": 5, "a;c": 2}
     assert folded(saved(tmp_path, "a;b 0.25\na;c 1.5\n")) == {"a;b": 250, "a;c": 1500}
     assert folded(saved(tmp_path, "a;b 1 7\na;c 2 9\n")) == {"a;b": 7, "a;c": 9}
@@ -99,9 +116,10 @@ def test_folded_variations(tmp_path):
     ("a;b 1\na;c\na;d 2\n", "line 2: it does not end with a count"),
     ("a;b 1\na;c 2\na;d", "line 3: it does not end with a count"),
     ("a;b 1\na;c -2\n", "line 2"),
+    ("a;b 1,200\na;c 2\n", "line 1: it does not end with a count"),
     ("a;b 1\na;c 99999999999999999999\n", "line 2: its count is above"),
     ("a;" * 10001 + "b 1\n", "10000 frames"),
-], ids=["middle", "cut", "negative", "huge", "deep"])
+], ids=["middle", "cut", "negative", "first", "huge", "deep"])
 def test_bad_folded_lines_are_placed(text, message, tmp_path):
     assert message in refusal("report", saved(tmp_path, text))
 

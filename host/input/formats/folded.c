@@ -40,8 +40,39 @@ static bool is_ignored(const char *line)
             !memchr(line, ';', (size_t)(space - line)));
 }
 
+/* Prose has a blank and a word after its semicolons. */
+static bool has_frames(const char *line)
+{
+    const char *separator = strchr(line, ';');
+    return separator && (separator[1] != ' ' || g_ascii_isdigit(separator[2]));
+}
+
+/* Words that happen to end in a number, as "Samples: 300" and "Run of 4 May 2026" do. */
+static bool is_title(const char *line)
+{
+    size_t length = split_count(line, strlen(line), &(double){0}), blanks = 0;
+    if (!length || strchr(")]>", line[length - 1]) || strstr(line, "::") || strstr(line, " or "))
+        return false;
+    for (const char *at = text_skip_blanks(line); at < line + length; at++)
+        blanks += *at == ' ';
+    return blanks >= 2 || line[length - 1] == ':';
+}
+
+/* Titles stand only above and below the lines that have several frames. */
+static void find_body(const Lines *lines, size_t *first, size_t *end)
+{
+    size_t top = 0, bottom = lines->count;
+    while (top < bottom && !has_frames(lines->at[top]))
+        top++;
+    while (top < bottom && !has_frames(lines->at[bottom - 1]))
+        bottom--;
+    *first = top < bottom ? top : 0;
+    *end = bottom;
+}
+
 typedef struct {
-    size_t first, end; /* the lines from the first stack to the last */
+    size_t first, end;           /* the lines from the first stack to the last */
+    size_t body_first, body_end; /* those that cannot be titles */
     size_t stacks, others;
     bool nested, fractions;
     double least, total;
@@ -68,12 +99,18 @@ static double sample_weight(const Survey *survey)
     return (double)survey->divisor >= LEAST_WEIGHT ? (double)survey->divisor : survey->least;
 }
 
+static bool is_title_at(const Survey *survey, const Lines *lines, size_t i)
+{
+    return (i < survey->body_first || i >= survey->body_end) && is_title(lines->at[i]);
+}
+
 static Survey survey_lines(const Lines *lines, size_t enough_stacks)
 {
     Survey survey = {.two_counts = true, .least = INFINITY};
+    find_body(lines, &survey.body_first, &survey.body_end);
     for (size_t i = 0; i < lines->count && survey.stacks < enough_stacks; i++) {
         const char *line = lines->at[i];
-        if (is_ignored(line))
+        if (is_ignored(line) || is_title_at(&survey, lines, i))
             continue;
         double count;
         size_t length = split_count(line, strlen(line), &count);
@@ -170,11 +207,12 @@ static StackId add_stack(Folder *folder, const char *line, size_t length)
 /* A leaf that firmprof's own export adds. Read as a function, sleep would count as work. */
 static State take_state(const char *line, size_t *length)
 {
-    static const char *const leaves[] = {
-        [STATE_MASKED] = ";[masked]", [STATE_SLEEPING] = ";[sleep]"};
-    for (State state = STATE_MASKED; state <= STATE_SLEEPING; state++) {
-        size_t size = strlen(leaves[state]);
-        if (*length > size && !memcmp(line + *length - size, leaves[state], size)) {
+    static const char *const leaves[STATE_COUNT] = {[STATE_MASKED] = ";[masked]",
+                                                    [STATE_SLEEPING] = ";[sleep]",
+                                                    [STATE_HIDDEN] = ";[hidden interrupt]"};
+    for (State state = 0; state < STATE_COUNT; state++) {
+        size_t size = leaves[state] ? strlen(leaves[state]) : 0;
+        if (size && *length > size && !memcmp(line + *length - size, leaves[state], size)) {
             *length -= size;
             return state;
         }
@@ -232,16 +270,28 @@ static bool load(Input *input, GError **error)
     g_autoptr(GString) name = g_string_new(NULL);
     g_autofree Step *steps = g_new(Step, INPUT_MAX_DEPTH);
     Folder folder = {profile, name, NULL, steps, 0};
+    size_t titles = 0, first_title = 0;
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->at[i];
         if (i % 1024 == 0)
             input_advance(input, (size_t)(lines->at[i] - lines->storage));
-        /* Text may stand above and below the stacks, but a line cut short is not such text. */
-        bool outside = i < survey.first || (i >= survey.end && !strchr(line, ';'));
-        if (!outside && !is_ignored(line) && !add_line(&folder, line, &survey, error)) {
+        if (is_ignored(line))
+            continue;
+        /* Text may stand above and below the stacks, but a damaged stack is not such text. */
+        if (is_title_at(&survey, lines, i)) {
+            first_title = titles++ ? first_title : i;
+        } else if (((i >= survey.first && i < survey.end) || has_frames(line)) &&
+                   !add_line(&folder, line, &survey, error)) {
             g_prefix_error(error, "line %zu: ", i + 1);
             return false;
         }
+    }
+    if (titles) {
+        g_autofree char *note =
+            g_strdup_printf("Lines that end in a number but read as titles are left out: %zu, "
+                            "from line %zu. If one is a stack, put ; after its name.",
+                            titles, first_title + 1);
+        profile_add_note(profile, note);
     }
     return true;
 }

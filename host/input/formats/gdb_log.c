@@ -8,10 +8,19 @@
 #define PROMPT "(gdb) "
 #define MAX_WRAPPED_LINES 64
 
+/* Passes over what a terminal or a CI job puts before each line, as "[12:00:01.123] ". */
+static const char *skip_time_stamp(const char *line)
+{
+    size_t length = strspn(line, "0123456789[]():.,/+-TZ ");
+    while (length && line[length - 1] != ' ' && line[length - 1] != ']')
+        length--;
+    return line + length;
+}
+
 /* What follows "#N", or NULL. */
 static const char *frame_text(const char *line, uint64_t *number)
 {
-    line = text_skip_blanks(line);
+    line = text_skip_blanks(skip_time_stamp(line));
     while (text_starts_with(line, PROMPT))
         line += strlen(PROMPT);
     if (line[0] != '#' || !g_ascii_isdigit(line[1]))
@@ -112,8 +121,12 @@ static const char *skip_address(const char *text, uint64_t *address)
 static size_t join_frame(const Lines *lines, size_t index, GString *frame)
 {
     uint64_t ignored;
+    const char *first = lines->at[index], *stamp_end = skip_time_stamp(first);
+    size_t stamp = stamp_end == text_skip_blanks(first) ? 0 : (size_t)(stamp_end - first);
     for (size_t limit = MIN(index + MAX_WRAPPED_LINES, lines->count - 1); index < limit; index++) {
-        const char *next = lines->at[index + 1], *text = text_skip_blanks(next);
+        const char *next = lines->at[index + 1];
+        next += strnlen(next, stamp);
+        const char *text = text_skip_blanks(next);
         if (!*text)
             continue;
         if (text == next || frame_text(next, &ignored))
@@ -190,8 +203,9 @@ static bool load(Input *input, GError **error)
             input_advance(input, (size_t)(lines->at[i] - lines->storage));
         const char *text = frame_text(lines->at[i], &number);
         if (!text || !*text) {
-            stopped += text_starts_with(lines->at[i], "Backtrace stopped");
-            if (text_starts_with(lines->at[i], "(More stack frames follow"))
+            const char *remark = skip_time_stamp(lines->at[i]);
+            stopped += text_starts_with(remark, "Backtrace stopped");
+            if (text_starts_with(remark, "(More stack frames follow"))
                 end_sample(profile, sites, FIRMPROF_END_TOO_DEEP);
             continue;
         }

@@ -108,10 +108,14 @@ void diff_run_measure(DiffRun *run, Basis basis)
     run->work = g_new0(Cost, profile->tallies.count);
     Tallies tallies = {0};
     TimelineReader reader = timeline_read(&profile->timeline);
-    for (Moment sample; timeline_next(&reader, &sample);) {
-        int batch = basis == PER_ITERATION ? iterations_batch_at(&run->iterations, sample.time) : 0;
-        if (sample.kind == MOMENT_SAMPLE && batch >= 0)
-            add_sample(run, &tallies, &sample, batch);
+    double lost = 0; /* only within the iterations, since marks are lost with the samples */
+    for (Moment moment; timeline_next(&reader, &moment);) {
+        uint64_t time = moment.time - (moment.kind == MOMENT_LOSS ? moment.weight / 2 : 0);
+        int batch = basis == PER_ITERATION ? iterations_batch_at(&run->iterations, time) : 0;
+        if (batch >= 0 && moment.kind == MOMENT_SAMPLE)
+            add_sample(run, &tallies, &moment, batch);
+        else if (batch >= 0 && moment.kind == MOMENT_LOSS)
+            lost += (double)moment.weight;
     }
     if (!run->all.count || !profile->total.weight)
         return;
@@ -131,7 +135,7 @@ void diff_run_measure(DiffRun *run, Basis basis)
                    : basis == PER_SECOND  ? (double)facts->duration / 1e9
                                           : 1;
     run->overhead = fmin((double)facts->own_time / time, 0.5);
-    run->scale = (1 - run->overhead) * time / (double)profile->total.weight / units;
+    run->scale = (1 - run->overhead) * (1 + lost / fmax((double)run->all.weight, 1)) / units;
 }
 
 Estimate diff_run_cost(const DiffRun *run, const Cost *part)

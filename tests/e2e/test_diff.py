@@ -89,6 +89,13 @@ def test_only_the_span_between_marks_of_one_run_counts(save):
     assert "set_up" not in str(found["functions"])
 
 
+def test_a_loss_after_the_last_mark_adds_nothing_to_the_iterations(save):
+    cut = iterations(40, lambda i: 20, 10)
+    cut.lose(3000)
+    found = diff(*save(iterations(40, lambda i: 20, 10), cut), *GATE, status=1)
+    assert found["busy"]["new"]["value"] == 20 * MILLISECOND
+
+
 @pytest.mark.parametrize("unfinished, verdict", [(False, "pass"), (True, "inconclusive")])
 def test_uneven_iterations_widen_the_interval_of_part_of_a_run(save, unfinished, verdict):
     runs = [iterations(20, lambda i: 20 + 10 * i, 1, Fprof(unfinished=unfinished)) for _ in "ab"]

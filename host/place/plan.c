@@ -137,11 +137,28 @@ static bool matches_any(char *const *patterns, const char *name)
     return false;
 }
 
+/* A mistyped name would move the very function that had to stay. */
+static void warn_of_idle_exclusions(const PlaceRequest *request, Names *names)
+{
+    const Image *image = request->image;
+    for (char *const *pattern = request->excluded; pattern && *pattern; pattern++) {
+        bool found = false;
+        for (size_t i = 0; i < image->function_count && !found; i++)
+            found = function_matches(
+                &(Function){.name = names_readable(names, image->functions[i].name)}, *pattern);
+        if (!found)
+            warn_user("--exclude %s matches no function of the ELF; if it is inlined, exclude the "
+                      "function that holds it",
+                      *pattern);
+    }
+}
+
 static void hold_back_functions(const Planner *planner)
 {
     const PlaceRequest *request = planner->request;
     g_autoptr(GHashTable) start_up = exits_start_up(planner->code);
     Names *names = names_new();
+    warn_of_idle_exclusions(request, names);
     for (size_t i = 0; i < request->image->function_count; i++) {
         const Symbol *symbol = &request->image->functions[i];
         const char *name = names_readable(names, symbol->name);

@@ -103,6 +103,8 @@ def test_the_link_fails_if_the_fragment_is_outgrown_or_too_late(m0, tmp_path):
 def test_exclusion_budgets_and_other_inputs(m0, tmp_path):
     chosen = selectors(place(m0))
     assert "step: is excluded" in place(m0, "--exclude", "st?p")
+    mistyped = firmprof("place", m0.fprof, "--budget", BUDGET, "--exclude", "stepp")
+    assert "stepp matches no function" in mistyped.stderr
     assert len({place(m0, budget=budget) for budget in ["1024", "1K", "1 KiB", "0x400"]}) == 1
     raw = firmprof("place", m0.capture, "--elf", m0.elf, "--budget", BUDGET).stdout
     assert selectors(raw) == chosen

@@ -152,6 +152,12 @@ def test_saved_logs(form, device, stream, tmp_path, into, out):
     assert samples(out) == device.samples
 
 
+@pytest.mark.parametrize("cut", [b"~", b"~fp"])
+def test_a_line_cut_within_its_mark_is_not_log_text(cut, stream, into):
+    log = b"".join(text_lines(stream)) + b"done\n" + cut
+    assert firmprof("record", "--from", "-", *into, input=log, text=False).stdout == b"done\n"
+
+
 def test_any_other_input(device, tmp_path, out):
     folded = tmp_path / "stacks.txt"
     folded.write_text("main;a 3\nmain;b 4\n")

@@ -136,6 +136,16 @@ static bool ends_within_packet(const GString *pending)
     return cursor_left(&rest) > 0;
 }
 
+/* The end of a capture may cut one of the device's lines within its mark. */
+static void drop_cut_mark(GString *line)
+{
+    for (size_t size = MIN(line->len, FIRMPROF_LINE_MARK_BYTES); size; size--)
+        if (!memcmp(line->str + line->len - size, FIRMPROF_LINE_MARK, size)) {
+            g_string_truncate(line, line->len - size);
+            return;
+        }
+}
+
 bool scanner_take(Scanner *scanner, const uint8_t *bytes, size_t size, bool more, GError **error)
 {
     scanner->bytes += size;
@@ -146,6 +156,7 @@ bool scanner_take(Scanner *scanner, const uint8_t *bytes, size_t size, bool more
         return false;
     if (!more) {
         end_digits(scanner);
+        drop_cut_mark(scanner->line);
         if (scanner->line->len)
             end_line(scanner);
         scanner->cut |= ends_within_packet(scanner->decoded);

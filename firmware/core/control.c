@@ -5,6 +5,7 @@
 #include "note.h"
 #include "schedule.h"
 #include "table.h"
+#include "throttle.h"
 
 /* Until a sample shows less: longer than any CPU takes to enter an interrupt. */
 #define FIRMPROF_WORST_LATENCY_US 25u
@@ -121,16 +122,28 @@ FIRMPROF_FUNCTION FIRMPROF_COLD int firmprof_stop(void)
     return result;
 }
 
+/* A link that is behind gets one mark a sample, or a fast loop would crowd the samples out. */
+FIRMPROF_INLINE bool firmprof_mark_is_due(const struct firmprof_core *core)
+{
+    static uint8_t taken_at_mark[FIRMPROF_CORES];
+    unsigned number = firmprof_core_number();
+    uint8_t taken = (uint8_t)core->key.taken, before = taken_at_mark[number];
+    taken_at_mark[number] = taken;
+    return taken != before || !core->marks ||
+           !(firmprof_ring_waiting(&core->ring) | firmprof_throttles[number].step);
+}
+
 FIRMPROF_FUNCTION FIRMPROF_COLD void firmprof_mark(void)
 {
     uint32_t mask = firmprof_arch_mask();
     struct firmprof_core *core = firmprof_this_core();
-    if (core->running) {
-        /* Numbered, so that the count of iterations survives the loss of a mark. */
+    if (core->running && firmprof_mark_is_due(core)) {
+        /* Numbered, so that the count of iterations survives a mark that is lost or left out. */
         uint8_t note[2 * FIRMPROF_VARINT_MAX_BYTES];
-        uint8_t *end = firmprof_put_varint(firmprof_put_varint(note, core->marks++),
+        uint8_t *end = firmprof_put_varint(firmprof_put_varint(note, core->marks),
                                            firmprof_schedule_now(core));
         firmprof_note(FIRMPROF_NOTE_MARK, note, (size_t)(end - note));
     }
+    core->marks += core->running;
     firmprof_arch_unmask(mask);
 }

@@ -1,7 +1,8 @@
 """Marks and `diff` on firmware in the emulator. bench/diff.py runs many more pairs."""
 import pytest
-from harness import ROOT, info, profile
+from harness import ROOT, build, info, profile, run
 from harness.comparing import LOOPS, build_loop, diff, run_loop, try_pairs
+from harness.links import transport
 from harness.program import execute
 
 
@@ -20,8 +21,18 @@ def test_marks_count_and_time_iterations(board, tmp_path):
     period = result.report().split("one every ")[1].split()[:2]
     assert period[1] == "ms" and float(period[0]) == pytest.approx(9.973, abs=0.17)
     found = diff(result.fprof, result.capture, "--elf", result.elf)
-    assert [run["iterations"] for run in found["runs"]] == [60, 60]
+    assert [each["iterations"] for each in found["runs"]] == [60, 60]
     assert found["busy"]["growth"]["value"] == 0 and "set_up" not in str(found["functions"])
+
+
+def test_marks_leave_a_slow_link_to_the_samples(tmp_path):
+    slow, fast = (run("cortex-m3", build("cortex-m3", tmp_path / name, "diff/fast_loop.c", *flags),
+                      truth=False)
+                  for name, flags in [("slow.elf", transport("TEXT")), ("fast.elf", [])])
+    facts = info(slow.fprof)
+    assert facts["lost"] == 0 and facts["samples"] > 0.3 * info(fast.fprof)["samples"]
+    assert 3980 < facts["marks"] <= 4001 == info(fast.fprof)["marks"]
+    assert abs(diff(fast.fprof, slow.fprof)["busy"]["growth"]["value"]) < 0.05
 
 
 def test_a_higher_rate_is_no_slowdown_and_a_damaged_stream_no_pass(tmp_path):

@@ -8,7 +8,7 @@
 #   default_libc, picolibc_specs, has_libstdcxx, emulator
 # It may define prepare_tools, which build calls first.
 
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
 root=$(cd "$here/../.." && pwd)
 runtime=$here/runtime
 options=() timer_options=()

@@ -8,9 +8,10 @@ import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import build_workload, firmprof, info, run
+from harness import firmprof, info
 from harness.browser import chromium
 from harness.speedscope import VERSION, speedscope_archive
+from long_capture import million_samples
 from selenium.webdriver import ActionChains
 
 RUNS = 3
@@ -83,7 +84,4 @@ def compare(fprof: Path, folder: Path) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        elf = build_workload("duktape", "cortex-m3", folder / "duktape.elf",
-                             "-DWORKLOAD_RATE=10000", "-DWORKLOAD_ROUNDS=140")
-        compare(run("cortex-m3", elf, truth=False, timeout=600).fprof, folder)
+        compare(million_samples().fprof, Path(name))

@@ -1,11 +1,9 @@
 """What slow and faulty links cost, and the host's speed and memory over 10 million samples.
 
-The long stream is one emulated run of Duktape with about a million samples, ten times over;
-LINKS_ROUNDS shortens that run."""
+The long stream is one emulated run of Duktape with about a million samples, ten times over."""
 import os
 import random
 import re
-import subprocess
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +12,8 @@ from typing import Any, Callable
 from harness import FIRMPROF, Run, build_workload, info, profile, run, samples, share
 from harness.links import is_subsequence, sends, serving, text_lines, transport
 from harness.terminal import in_terminal
+from harness.timing import cost
+from long_capture import million_samples
 
 BOARD = "cortex-m3"
 Sample = dict[str, Any]
@@ -72,14 +72,6 @@ def tenth(folder: Path) -> None:
              f"{100 * true:.0f} ± {196 * (true * (1 - true) / effective) ** 0.5:.1f} (95%)")
 
 
-def cost(*command: object) -> tuple[float, float]:
-    """CPU seconds and peak megabytes."""
-    report = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", *map(str, command)], check=True,
-                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True).stderr
-    user, system, kilobytes = map(float, report.split()[-3:])
-    return user + system, kilobytes / 1024
-
-
 def cpu_seconds(process: str) -> float:
     fields = Path(f"/proc/{process}/stat").read_text().split()
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
@@ -103,19 +95,19 @@ def watch_top(result: Run, count: int, folder: Path) -> None:
 
 
 def long_run(folder: Path) -> None:
-    rounds = os.environ.get("LINKS_ROUNDS", "140")
-    result = duktape(folder, "long", "-DWORKLOAD_RATE=10000", f"-DWORKLOAD_ROUNDS={rounds}")
+    result = million_samples()
     count, long = info(result.fprof)["samples"], folder / "long.raw"
     long.write_bytes(result.capture.read_bytes() * 10)
     for path, size in [(result.capture, count), (long, 10 * count)]:
         commands: dict[str, list[object]] = {
             "record": ["-o", folder / "out.fprof", "--from"], "report": []}
         for name, arguments in commands.items():
-            seconds, megabytes = cost(FIRMPROF, name, "--elf", result.elf, *arguments, path)
+            seconds, megabytes = cost([FIRMPROF, name, "--elf", result.elf, *arguments, path],
+                                      runs=1)
             show(f"{name}, {size:,} samples: CPU, memory", f"{seconds:.2f} s, {megabytes:.0f} MB",
                  "memory flat")
     show(f"gzip on the same {long.stat().st_size / 1e6:.0f} MB",
-         f"{cost('gzip', '-c', long)[0]:.2f} s", "more than report")
+         f"{cost(['gzip', '-c', long], runs=1)[0]:.2f} s", "more than report")
     watch_top(result, count, folder)
 
 

@@ -5,10 +5,11 @@ device had been reset: far more than gzip's window, with no stack that the first
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import FIRMPROF, build_workload, info, run
+from harness import FIRMPROF, info
 from harness.timing import cost
+from long_capture import million_samples
 
-FORMATS = ["folded", "svg", "callgrind", "pprof", "speedscope", "jsonl"]
+FORMATS = ["folded", "svg", "callgrind", "pprof", "speedscope", "jsonl", "html", "gmon"]
 TARGET_SAMPLES = 10_000_000
 
 
@@ -23,15 +24,12 @@ def compare(stream: Path, elf: Path) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        elf = build_workload("duktape", "cortex-m3", folder / "duktape.elf",
-                             "-DWORKLOAD_RATE=10000", "-DWORKLOAD_ROUNDS=130")
-        result = run("cortex-m3", elf, truth=False, timeout=600)
+        result = million_samples()
         samples = info(result.fprof)["samples"]
-        compare(result.capture, elf)
-        long = folder / "long.capture"
+        compare(result.capture, result.elf)
+        long = Path(name) / "long.capture"
         long.write_bytes(result.capture.read_bytes() * -(-TARGET_SAMPLES // samples))
-        compare(long, elf)
+        compare(long, result.elf)
 
         print(f"\nFrom a .fprof of {samples:,} samples, "
               f"{result.fprof.stat().st_size / samples:.1f} bytes each")

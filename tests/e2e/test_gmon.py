@@ -4,7 +4,7 @@ import struct
 
 import pytest
 from harness import firmprof, info, profile, refusal
-from harness.gmon import gmon_bytes, gprof
+from harness.gmon import gmon_bytes, gprof, hexdump
 from harness.linking import ARM, assemble, padded_functions
 
 SIZES = {"start": 32, "small": 8, "big": 24, "leaf": 32}
@@ -124,17 +124,6 @@ BSD = gmon_bytes([(LOW, HIGH, BINS)], ARCS, "bsd")
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_damage_is_named_and_placed(data, message, elf, tmp_path):
     assert message in refusal("report", saved(tmp_path, data), "--elf", elf)
-
-
-def hexdump(data, name="/tmp/gmon.out", block=64):
-    lines = [f"nsh> hexdump {name}"]
-    for start in range(0, len(data), block):
-        lines.append(f"{name} at {start:08x}:")
-        for offset in range(0, min(block, len(data) - start), 16):
-            row = data[start + offset:start + offset + 16]
-            text = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
-            lines.append(f"{offset:04x}: {row.hex(' '):48}{text}")
-    return lines + ["nsh> \x1b[K"]
 
 
 def test_hexdump_in_a_console_log(elf, tmp_path):

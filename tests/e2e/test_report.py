@@ -8,6 +8,7 @@ import signal
 import struct
 import subprocess
 import termios
+import zlib
 
 import pytest
 
@@ -130,7 +131,7 @@ def test_filters(system):
         return info(system, *arguments)["samples"]
 
     assert count("--task", "control") == 300
-    assert count("--task", hex(0x20000000 + sum(b"logger") * 8)) == 100
+    assert count("--task", hex(zlib.crc32(b"logger"))) == 100
     assert count("--core", "1") == 500
     assert count("--focus", "f*") == 400
     assert count("--focus", "f*", "--core", "0") == 300

@@ -1,6 +1,7 @@
 """Writes .fprof files from docs/fprof-format.md alone, so that a test can state any profile."""
 import hashlib
 import struct
+import zlib
 
 FUNCTIONS, ROUTINES, POSITIONS, SITES, STACKS, TASKS, CONTEXTS = range(1, 8)
 EDGES, ARCS, BUCKETS, COUNTER_RUNS, NOTES, FACTS, MOMENTS = range(8, 15)
@@ -69,7 +70,7 @@ class Fprof:
     def add(self, frames, count=1, weight=None, task=None, interrupt=None, core=0, end=None,
             state="running", counters=(), interrupted=""):
         """`count` samples of a stack, outermost frame first, at a millisecond each."""
-        handle = task and 0x20000000 + sum(task.encode(errors="surrogateescape")) * 8
+        handle = task and zlib.crc32(task.encode(errors="surrogateescape"))
         task = task and self.row(TASKS, handle, 0, task == "IDLE", task)
         end = end or (ROOT if interrupt is None else INTERRUPT)
         context = self.row(CONTEXTS, self.stack(frames), self.stack(interrupted), task, interrupt,

@@ -24,6 +24,18 @@ def gmon_bytes(histograms, arcs=(), layout="gnu", order="<", address="I", rate=1
     return header + body + b"".join(pack("AAA", *arc) for arc in arcs)
 
 
+def hexdump(data, name="/tmp/gmon.out", block=64):
+    """The lines of a NuttX console."""
+    lines = [f"nsh> hexdump {name}"]
+    for start in range(0, len(data), block):
+        lines.append(f"{name} at {start:08x}:")
+        for offset in range(0, min(block, len(data) - start), 16):
+            row = data[start + offset:start + offset + 16]
+            text = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
+            lines.append(f"{offset:04x}: {row.hex(' '):48}{text}")
+    return lines + ["nsh> \x1b[K"]
+
+
 def gprof(elf, gmon, program="arm-none-eabi-gprof"):
     """The flat profile, as {name: (self seconds, calls)}."""
     text = execute([program, "-b", "-p", elf, gmon]).stdout

@@ -10,7 +10,7 @@
 /* Bytes that a call costs when its caller is chosen and its callee is not. */
 typedef struct {
     guint caller, callee; /* the callee may be NO_ITEM */
-    guint id;             /* calls with one id pay once; below the number of calls */
+    guint id; /* below the number of calls; those with one id have one size, paid once */
     uint32_t bytes;
 } FarCall;
 

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -62,6 +63,9 @@ int main(int argc, char **argv)
     (void)argc;
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* Growing tables then reuse each other's pages, where fresh ones would each cost a fault. */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
 
     g_autoptr(GError) error = NULL;
     ExitStatus status = dispatch(argv + 1, &error);

@@ -42,15 +42,12 @@ void spans_index(GArray *spans)
 
 static guint count_started(const GArray *spans, uint64_t address)
 {
-    guint low = 0, high = spans->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(spans, Span, middle).low <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    /* No branch depends on the address, since it would be mispredicted half of the time. */
+    const Span *first = (const Span *)spans->data;
+    guint low = 0, count = spans->len;
+    for (; count > 1; count -= count / 2)
+        low += first[low + count / 2].low <= address ? count / 2 : 0;
+    return low + (count && first[low].low <= address);
 }
 
 const Span *spans_find(const GArray *spans, uint64_t address)

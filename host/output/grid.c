@@ -3,52 +3,72 @@
 #include <sys/ioctl.h>
 
 #define SHORTEST_TEXT 24
+#define GAP '\n'
+
+typedef struct {
+    size_t width;
+    size_t space; /* before it: a margin stays close to the share that it belongs to */
+} Column;
 
 struct Grid {
-    GPtrArray *titles;
-    GPtrArray *cells; /* row after row; NULL is a gap */
-    GArray *widths;
-    GStringChunk *storage;
+    GString *titles, *cells; /* each ends with a NUL, and a GAP may stand between rows */
+    GArray *columns;
     size_t column;
 };
 
 Grid *grid_new(void)
 {
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){g_ptr_array_new(), g_ptr_array_new(), g_array_new(FALSE, TRUE, sizeof(glong)),
-                   g_string_chunk_new(4096), 0};
+    *grid = (Grid){g_string_new(NULL), g_string_new(NULL),
+                   g_array_new(FALSE, FALSE, sizeof(Column)), 0};
     return grid;
 }
 
 void grid_free(Grid *grid)
 {
-    g_ptr_array_unref(grid->titles);
-    g_ptr_array_unref(grid->cells);
-    g_array_unref(grid->widths);
-    g_string_chunk_free(grid->storage);
+    g_string_free(grid->titles, TRUE);
+    g_string_free(grid->cells, TRUE);
+    g_array_unref(grid->columns);
     g_free(grid);
 }
 
-static void add(Grid *grid, const char *title, const char *text)
+typedef struct {
+    size_t bytes, characters;
+} Extent;
+
+static inline Extent measure(const char *text)
 {
-    if (grid->column == grid->titles->len) {
-        glong width = g_utf8_strlen(title, -1);
-        g_ptr_array_add(grid->titles, g_string_chunk_insert(grid->storage, title));
-        g_array_append_val(grid->widths, width);
+    Extent extent = {0};
+    for (; text[extent.bytes]; extent.bytes++)
+        extent.characters += (text[extent.bytes] & 0xC0) != 0x80;
+    return extent;
+}
+
+static void add(Grid *grid, const char *title, const char *text, size_t bytes)
+{
+    if (grid->column == grid->columns->len) {
+        g_string_append_len(grid->titles, title, (gssize)strlen(title) + 1);
+        g_array_append_vals(grid->columns, &(Column){measure(title).characters, *title ? 2 : 1}, 1);
     }
-    g_ptr_array_add(grid->cells, g_string_chunk_insert(grid->storage, text));
+    g_string_append_len(grid->cells, text, (gssize)bytes + 1);
 }
 
 void grid_cell(Grid *grid, const char *title, Words cell)
 {
-    add(grid, title, cell.text);
-    glong *width = &g_array_index(grid->widths, glong, grid->column++);
-    *width = MAX(*width, g_utf8_strlen(cell.text, -1));
+    Extent extent = measure(cell.text);
+    add(grid, title, cell.text, extent.bytes);
+    Column *column = &g_array_index(grid->columns, Column, grid->column++);
+    column->width = MAX(column->width, extent.characters);
+}
+
+void grid_prefix(Grid *grid, const char *text)
+{
+    g_string_append(grid->cells, text);
 }
 
 void grid_plain(Grid *grid, const char *title, const char *text)
 {
-    add(grid, title, text);
+    add(grid, title, text, strlen(text));
     grid->column = 0;
 }
 
@@ -64,59 +84,55 @@ void grid_text(Grid *grid, const char *title, const char *format, ...)
 void grid_gap(Grid *grid)
 {
     if (grid->cells->len)
-        g_ptr_array_add(grid->cells, NULL);
+        g_string_append_c(grid->cells, GAP);
 }
 
 /* Cuts from the middle, since a C++ name's two ends say the most. */
-static void append_fitted(GString *line, const char *text, glong room)
+static void print_fitted(const char *text, glong room, FILE *out)
 {
     glong length = g_utf8_strlen(text, -1), tail = room / 3;
-    if (length <= room) {
-        g_string_append(line, text);
-        return;
+    if (length > room) {
+        fwrite(text, 1, (size_t)(g_utf8_offset_to_pointer(text, room - tail - 1) - text), out);
+        fputs("…", out);
+        text = g_utf8_offset_to_pointer(text, length - tail);
     }
-    g_string_append_len(line, text, g_utf8_offset_to_pointer(text, room - tail - 1) - text);
-    g_string_append(line, "…");
-    g_string_append(line, g_utf8_offset_to_pointer(text, length - tail));
+    fputs(text, out);
 }
 
-static void print_row(const Grid *grid, void *const *cells, GString *line, FILE *out, size_t width)
+/* Returns what follows the row's cells. */
+static const char *print_row(const Grid *grid, const char *cell, FILE *out, size_t width)
 {
-    guint last = grid->titles->len - 1;
     glong used = 2;
-    g_string_truncate(line, 0);
-    for (guint column = 0; column < last; column++) {
-        /* A margin stays close to the share that it belongs to. */
-        glong span = g_array_index(grid->widths, glong, column) +
-                     (*(const char *)grid->titles->pdata[column] ? 2 : 1);
-        for (glong pad = g_utf8_strlen(cells[column], -1); pad < span; pad++)
-            g_string_append_c(line, ' ');
-        g_string_append(line, cells[column]);
-        used += span;
+    for (guint i = 0; i + 1 < grid->columns->len; i++) {
+        const Column *column = &g_array_index(grid->columns, Column, i);
+        size_t span = column->space + column->width;
+        for (size_t pad = measure(cell).characters; pad < span; pad++)
+            putc_unlocked(' ', out);
+        for (; *cell; cell++)
+            putc_unlocked(*cell, out);
+        cell++;
+        used += (glong)span;
     }
-    g_string_append(line, "  ");
+    putc_unlocked(' ', out);
+    putc_unlocked(' ', out);
     if (width)
-        append_fitted(line, cells[last], MAX((glong)width - used, SHORTEST_TEXT));
+        print_fitted(cell, MAX((glong)width - used, SHORTEST_TEXT), out);
     else
-        g_string_append(line, cells[last]);
-    g_string_append_c(line, '\n');
-    fwrite(line->str, 1, line->len, out);
+        fputs(cell, out);
+    putc_unlocked('\n', out);
+    return cell + strlen(cell) + 1;
 }
 
 void grid_print(const Grid *grid, FILE *out, size_t width)
 {
     if (!grid->cells->len)
         return;
-    g_autoptr(GString) line = g_string_new(NULL);
-    print_row(grid, grid->titles->pdata, line, out, width);
-    for (guint at = 0; at < grid->cells->len;) {
-        if (grid->cells->pdata[at]) {
-            print_row(grid, grid->cells->pdata + at, line, out, width);
-            at += grid->titles->len;
-        } else {
-            fputc('\n', out);
-            at++;
-        }
+    print_row(grid, grid->titles->str, out, width);
+    for (const char *at = grid->cells->str; at < grid->cells->str + grid->cells->len;) {
+        if (*at == GAP)
+            fputc(*at++, out);
+        else
+            at = print_row(grid, at, out, width);
     }
 }
 

@@ -19,6 +19,9 @@ void grid_cell(Grid *grid, const char *title, Words cell);
 void grid_text(Grid *grid, const char *title, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void grid_plain(Grid *grid, const char *title, const char *text);
 
+/* Starts the text that will end this row. */
+void grid_prefix(Grid *grid, const char *text);
+
 /* Leaves a blank line before the next row. */
 void grid_gap(Grid *grid);
 

@@ -1,6 +1,7 @@
 /* What a set of samples adds up to. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -33,9 +34,10 @@ static inline void cost_add(Cost *sum, const Cost *cost)
 
 static inline uint64_t cost_value(const Cost *cost, Metric metric)
 {
-    const uint64_t values[] = {cost->weight, cost->count, cost->cycles, cost->instructions,
-                               cost->event};
-    return values[metric];
+    static const size_t offsets[] = {offsetof(Cost, weight), offsetof(Cost, count),
+                                     offsetof(Cost, cycles), offsetof(Cost, instructions),
+                                     offsetof(Cost, event)};
+    return *(const uint64_t *)((const char *)cost + offsets[metric]);
 }
 
 /* From 0 to 1. */

@@ -33,7 +33,7 @@ static json_t *describe_functions(Report *report)
         real[profile_position(profile, id)->function] = true;
     json_t *list = json_array();
     for (FunctionId id = 0; id < profile->functions.count; id++) {
-        g_autofree char *name = report_name(report, id);
+        const char *name = report_name(report, id);
         json_array_append_new(list, json_pack("{sssb}", "name", name, "label", !real[id]));
     }
     return list;

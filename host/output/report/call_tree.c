@@ -64,7 +64,7 @@ void report_tree(Report *report)
 
         grid_cell(grid, "Total", share_of(tree, node->total));
         grid_cell(grid, "Self", share_of(tree, node->self));
-        g_autofree char *name = report_name(report, node->function);
+        const char *name = report_name(report, node->function);
         if (depth == 1) {
             grid_text(grid, "Function", "%s", name);
         } else {

@@ -17,9 +17,8 @@ static void add_row(Report *report, Grid *grid, const char *relation, FunctionId
     }
     if (report->has_calls)
         grid_cell(grid, "Calls", calls ? words_count(calls) : (Words){""});
-    g_autofree char *name = report_name(report, function);
-    g_autofree char *text = g_strconcat(relation, name, NULL);
-    grid_plain(grid, "Function", text);
+    grid_prefix(grid, relation);
+    grid_plain(grid, "Function", report_name(report, function));
 }
 
 /* For each function, a list of the calls into it and one of the calls out of it. */
@@ -73,13 +72,14 @@ static void total_from_edges(const View *view, FunctionTotal *total, const Links
 static GArray *list_functions(Report *report, const Links *links)
 {
     const Profile *profile = report->view->profile;
-    g_autofree FunctionTotal *by_id = g_new0(FunctionTotal, profile->functions.count);
-    const GArray *known = report_functions(report, SORT_SELF);
+    GArray *listed = g_array_new(FALSE, TRUE, sizeof(FunctionTotal));
+    FunctionTotal *by_id = (void *)g_array_set_size(listed, profile->functions.count)->data;
+    const GArray *known = report_functions(report);
     for (guint i = 0; i < known->len; i++)
         by_id[g_array_index(known, FunctionTotal, i).function] =
             g_array_index(known, FunctionTotal, i);
 
-    GArray *listed = g_array_new(FALSE, FALSE, sizeof(FunctionTotal));
+    guint kept = 0;
     for (FunctionId id = 1; id < profile->functions.count; id++) {
         bool root_label = !by_id[id].function && *profile_function(profile, id)->name == '[';
         if (root_label || (!links[id].in && !links[id].out))
@@ -87,9 +87,9 @@ static GArray *list_functions(Report *report, const Links *links)
         by_id[id].function = id;
         if (profile->edges.count > 1 && !report->view->walked.count)
             total_from_edges(report->view, &by_id[id], &links[id]);
-        g_array_append_val(listed, by_id[id]);
+        by_id[kept++] = by_id[id];
     }
-    return listed;
+    return g_array_set_size(listed, kept);
 }
 
 void report_callers(Report *report)

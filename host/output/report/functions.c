@@ -8,22 +8,25 @@ typedef struct {
     SortKey key;
 } Order;
 
+static int compare_by(const View *view, const FunctionTotal *a, const FunctionTotal *b, SortKey key)
+{
+    if (key == SORT_CALLS)
+        return descending(a->calls, b->calls);
+    return key == SORT_SELF ? descending(view_value(view, &a->self), view_value(view, &b->self))
+                            : descending(view_value(view, &a->total), view_value(view, &b->total));
+}
+
 static int compare_totals(const void *left, const void *right, void *data)
 {
     const FunctionTotal *a = left, *b = right;
     const Order *order = data;
     const View *view = order->view;
-    const int by[] = {
-        [SORT_SELF] = descending(view_value(view, &a->self), view_value(view, &b->self)),
-        [SORT_TOTAL] = descending(view_value(view, &a->total), view_value(view, &b->total)),
-        [SORT_CALLS] = descending(a->calls, b->calls),
-    };
     if (order->key != SORT_NAME) {
-        if (by[order->key])
-            return by[order->key];
-        for (size_t key = 0; key < G_N_ELEMENTS(by); key++)
-            if (by[key])
-                return by[key];
+        int by = compare_by(view, a, b, order->key);
+        for (SortKey key = 0; !by && key < SORT_NAME; key++)
+            by = compare_by(view, a, b, key);
+        if (by)
+            return by;
     }
     return strcmp(profile_function(view->profile, a->function)->name,
                   profile_function(view->profile, b->function)->name);
@@ -34,11 +37,10 @@ void report_sort(const Report *report, GArray *totals, SortKey key)
     g_array_sort_with_data(totals, compare_totals, &(Order){report->view, key});
 }
 
-GArray *report_functions(Report *report, SortKey key)
+GArray *report_functions(Report *report)
 {
     if (!report->functions)
         report->functions = totals_by_function(report->view);
-    report_sort(report, report->functions, key);
     return report->functions;
 }
 
@@ -128,9 +130,9 @@ static void add_numbers(Table *table, const FunctionTotal *row)
 static void add_name(Table *table, const char *title, const FunctionTotal *row)
 {
     const Routine *routine = profile_routine(table->report->view->profile, row->routine);
-    g_autofree char *name = report_name(table->report, row->function);
+    const char *name = report_name(table->report, row->function);
     if (!table->report->options->objects || !routine->object)
-        grid_text(table->grid, title, "%s", name);
+        grid_plain(table->grid, title, name);
     else if (routine->library)
         grid_text(table->grid, title, "%s  %s(%s)", name, routine->library, routine->object);
     else
@@ -195,7 +197,7 @@ static void write_shared_buckets(Report *report)
             grid_cell(grid, "Samples", first ? words_count(bucket->count) : (Words){""});
             grid_cell(grid, "Address", address);
             grid_cell(grid, "Bytes", first ? words_count(bucket->high - bucket->low) : (Words){""});
-            g_autofree char *name = report_name(
+            const char *name = report_name(
                 report, profile_site_function(profile, profile_stack(profile, id)->site));
             grid_text(grid, "Candidates", "%s%s", first ? "" : "or ", name);
         }
@@ -206,7 +208,7 @@ static void write_shared_buckets(Report *report)
 void report_function_tables(Report *report)
 {
     g_autoptr(GArray) totals = report->grouped ? totals_by_group(report->view, report->grouping)
-                                               : g_array_ref(report_functions(report, SORT_SELF));
+                                               : g_array_ref(report_functions(report));
     for (guint i = 0; i < report->sorts->len; i++) {
         SortKey key = g_array_index(report->sorts, SortKey, i);
         report_sort(report, totals, key);

@@ -38,9 +38,9 @@ void report_amount(const Report *report, Grid *grid, const Cost *cost)
     grid_cell(grid, title, words_amount(view, (double)view_value(view, cost)));
 }
 
-char *report_name(Report *report, FunctionId id)
+const char *report_name(Report *report, FunctionId id)
 {
-    return g_strdup(id ? view_function_name(report->view, id) : "[unknown caller]");
+    return id ? view_function_name(report->view, id) : "[unknown caller]";
 }
 
 /* The place of `word` in `words`, or -1. */

@@ -31,12 +31,12 @@ void report_callers(Report *report);
 void report_counters(Report *report);
 void report_edges(Report *report);
 
-/* totals_by_function, made once and sorted by `key`. */
-GArray *report_functions(Report *report, SortKey key);
+/* totals_by_function, made once, in no set order. */
+GArray *report_functions(Report *report);
 void report_sort(const Report *report, GArray *totals, SortKey key);
 
-/* The name, with its file where that tells it from another. Free with g_free. */
-char *report_name(Report *report, FunctionId function);
+/* The name, with its file where that tells it from another. */
+const char *report_name(Report *report, FunctionId function);
 
 /* How many of `count` rows --limit lets through. */
 guint report_rows(const Report *report, guint count);

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
     const char *activity; /* "Reading" */
@@ -11,7 +12,14 @@ typedef struct {
     gboolean shown;
 } Progress;
 
+/* The second counts from the command's first activity, since several short ones add up. */
 Progress progress_start(const char *activity, uint64_t total);
+
+/* Shows nothing if `out` is a terminal too, where the line would overwrite the output. */
+Progress progress_start_writing(FILE *out, uint64_t total);
+
+/* For a command that draws the whole screen itself. */
+void progress_silence(void);
 
 /* Reads the clock, so call it for every few thousand steps of a tight loop. */
 void progress_update(Progress *progress, uint64_t done);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/progress.h"
+
 #define FEWEST_SAMPLES 100
 /* Above this load, more work lengthens the queue and not the busy time. */
 #define SATURATED 0.95
@@ -205,12 +207,14 @@ static void sum_functions(const Comparison *comparison, Cost *self, Cost *total)
     const NamedStacks *named = &comparison->named;
     size_t count = comparison->runs->len;
     g_autofree size_t *seen = g_new0(size_t, named->profile->functions.count);
-    size_t visit = 0;
+    size_t visit = 0, stacks = named->profile->stacks.count;
+    g_auto(Progress) progress = progress_start("Adding up", count * stacks);
     for (guint run = 0; run < count; run++) {
-        for (StackId leaf = 1; leaf < named->profile->stacks.count; leaf++) {
+        for (StackId leaf = 1; leaf < stacks; leaf++) {
             const Cost *cost = &named_stacks_costs(named, run)[leaf];
             if (!cost->count)
                 continue;
+            progress_update(&progress, run * stacks + leaf);
             visit++;
             cost_add(&self[named_stacks_function(named, leaf) * count + run], cost);
             for (StackId at = leaf; at; at = profile_stack(named->profile, at)->parent) {

@@ -1,5 +1,6 @@
 #include "diff/names.h"
 
+#include "base/progress.h"
 #include "base/text.h"
 
 /* Names that one build gives to functions in different files. Any other function is known by its
@@ -28,7 +29,9 @@ static GArray *add_run(Profile *named, const DiffRun *run, GHashTable *shared, G
     const Profile *profile = run->profile;
     GArray *costs = g_array_new(FALSE, TRUE, sizeof(Cost));
     g_autofree SiteId *sites = g_new0(SiteId, profile->functions.count);
+    g_auto(Progress) progress = progress_start("Matching stacks", profile->tallies.count);
     for (ContextId id = 1; id < profile->tallies.count; id++) {
+        progress_update(&progress, id);
         if (!run->work[id].count)
             continue;
         Frames frames = view_frames(run->view, id);

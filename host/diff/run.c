@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/progress.h"
+
 #define MARGIN_DEVIATIONS 1.96 /* in a cost_margin */
 
 DiffRun *diff_run_new(Profile *profile, const char *title, const Selection *selection,
@@ -109,7 +111,11 @@ void diff_run_measure(DiffRun *run, Basis basis)
     Tallies tallies = {0};
     TimelineReader reader = timeline_read(&profile->timeline);
     double lost = 0; /* only within the iterations, since marks are lost with the samples */
+    g_auto(Progress) progress = progress_start("Measuring", cursor_left(&reader.cursor));
+    size_t moments = 0;
     for (Moment moment; timeline_next(&reader, &moment);) {
+        if (++moments % 4096 == 0)
+            progress_update(&progress, progress.total - cursor_left(&reader.cursor));
         uint64_t time = moment.time - (moment.kind == MOMENT_LOSS ? moment.weight / 2 : 0);
         int batch = basis == PER_ITERATION ? iterations_batch_at(&run->iterations, time) : 0;
         if (batch >= 0 && moment.kind == MOMENT_SAMPLE)

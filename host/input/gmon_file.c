@@ -313,6 +313,7 @@ bool gmon_load_bytes(Input *input, const uint8_t *bytes, size_t size, GError **e
     facts->duration = facts->unit ? 0 : profile->total.weight;
 
     for (guint i = 0; i < gmon.arcs->len; i++) {
+        progress_update(&input->progress, input->size * i / gmon.arcs->len);
         const RawArc *arc = &g_array_index(gmon.arcs, RawArc, i);
         if (arc->calls)
             profile_add_arc(profile, (Arc){caller_site(input, arc->from),

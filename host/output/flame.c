@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/progress.h"
 #include "output/trust.h"
 #include "output/words.h"
 
@@ -113,12 +114,15 @@ static void write_frame(const Flame *flame, uint32_t id, unsigned depth, uint64_
 static void write_frames(const Flame *flame, unsigned deepest)
 {
     g_autofree uint64_t *starts = g_new0(uint64_t, deepest + 2); /* of the next frame, by depth */
+    g_auto(Progress) progress =
+        progress_start_writing(flame->out, tree_node(flame->tree, 0)->total);
     unsigned depth = 0;
     uint32_t id = 0;
     do {
         if (drawn(flame, id)) {
             write_frame(flame, id, depth, starts[depth]);
             starts[depth + 1] = starts[depth];
+            progress_update(&progress, starts[depth]);
         }
         starts[depth] += tree_node(flame->tree, id)->total;
     } while ((id = tree_next(flame->tree, id, drawn(flame, id), &depth)));

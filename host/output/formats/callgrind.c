@@ -3,6 +3,7 @@
  */
 #include <stdlib.h>
 
+#include "base/progress.h"
 #include "output/exporter.h"
 #include "output/spool.h"
 #include "profile/totals.h"
@@ -56,7 +57,9 @@ static void add_samples(Writer *writer)
     FunctionId root =
         needs_root(view) ? profile_add_function(view->profile, (Function){.name = "[all]"}) : 0;
     g_autofree ContextId *entered = g_new0(ContextId, view->profile->functions.count);
+    g_auto(Progress) progress = progress_start("Adding up", view->context_count);
     for (size_t i = 0; i < view->context_count; i++) {
+        progress_update(&progress, i);
         ContextId id = view->contexts[i];
         const Cost *cost = &profile_tally(view->profile, id)->cost;
         Frames frames = view_frames(view, id);

@@ -1,4 +1,5 @@
 /* One line a stack: root;caller;leaf VALUE. */
+#include "base/progress.h"
 #include "output/exporter.h"
 #include "output/spool.h"
 #include "profile/tree.h"
@@ -13,6 +14,8 @@ static bool write_folded(View *view, const ExportOptions *options, FILE *out, GE
     g_autoptr(GString) path = g_string_new(NULL);
     g_autoptr(GArray) lengths = g_array_new(FALSE, TRUE, sizeof(size_t)); /* of path, by depth */
 
+    g_auto(Progress) progress = progress_start_writing(out, view_value(view, &view->total));
+    uint64_t written = 0;
     unsigned depth = 0;
     for (uint32_t id = 0; (id = tree_next(tree, id, true, &depth));) {
         g_array_set_size(lengths, depth + 1);
@@ -27,6 +30,7 @@ static bool write_folded(View *view, const ExportOptions *options, FILE *out, GE
             spool_bytes(spool, path->str, path->len);
             spool_number(spool, " ", tree_node(tree, id)->self);
             spool_text(spool, "\n");
+            progress_update(&progress, written += tree_node(tree, id)->self);
         }
     }
     return true;

@@ -75,7 +75,7 @@ static bool write_jsonl(View *view, const ExportOptions *options, FILE *out, GEr
         tasks[id] = json_quoted(id ? task_name(profile, id) : NULL);
 
     g_autoptr(Spool) spool = spool_new(out);
-    g_auto(Progress) progress = progress_start("Writing", view->total.count);
+    g_auto(Progress) progress = progress_start_writing(out, view->total.count);
     TimelineReader reader = timeline_read(&profile->timeline);
     uint64_t done = 0;
     for (Moment sample; view_next_sample(view, &reader, &sample) && !ferror(out);) {

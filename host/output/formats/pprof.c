@@ -1,6 +1,7 @@
 /* pprof's gzipped protocol buffer. */
 #include <gio/gio.h>
 
+#include "base/progress.h"
 #include "output/exporter.h"
 #include "output/trust.h"
 #include "pprof.pb-c.h"
@@ -158,6 +159,18 @@ static Pprof__Sample *new_sample(Builder *builder, ContextId id)
     return sample;
 }
 
+static void add_samples(Builder *builder)
+{
+    const View *view = builder->view;
+    Pprof__Profile *message = builder->message;
+    message->samples = allocate(builder, view->context_count, sizeof(void *));
+    g_auto(Progress) progress = progress_start("Packing", view->context_count);
+    for (size_t i = 0; i < view->context_count; i++) {
+        message->samples[message->n_samples++] = new_sample(builder, view->contexts[i]);
+        progress_update(&progress, i);
+    }
+}
+
 static void add_warnings(Builder *builder)
 {
     Pprof__Profile *message = builder->message;
@@ -176,8 +189,15 @@ static bool write_gzipped(const Pprof__Profile *message, FILE *out, GError **err
     g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
     g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, 1);
     g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(gzip));
-    if (!g_output_stream_write_all(stream, packed, size, NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
+    const size_t step = 1 << 20;
+    g_auto(Progress) progress = progress_start("Compressing", size);
+    for (size_t at = 0; at < size; at += step) {
+        progress_update(&progress, at);
+        if (!g_output_stream_write_all(stream, packed + at, MIN(step, size - at), NULL, NULL,
+                                       error))
+            return false;
+    }
+    if (!g_output_stream_close(stream, NULL, error))
         return false;
     fwrite(g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(memory)), 1,
            g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(memory)), out);
@@ -206,9 +226,7 @@ static bool write_pprof(View *view, const ExportOptions *options, FILE *out, GEr
     add_functions(&builder);
     add_mapping(&builder, options->title);
     add_warnings(&builder);
-    message.samples = allocate(&builder, view->context_count, sizeof(void *));
-    for (size_t i = 0; i < view->context_count; i++)
-        message.samples[message.n_samples++] = new_sample(&builder, view->contexts[i]);
+    add_samples(&builder);
     rows_clear(&builder.location_ids);
 
     message.duration_nanos = (int64_t)view->profile->facts.duration;

@@ -60,7 +60,7 @@ static bool write_speedscope(View *view, const ExportOptions *options, FILE *out
         sampled[profile_tally(view->profile, view->contexts[i])->context.core] = true;
 
     g_autoptr(Spool) spool = spool_new(out);
-    g_auto(Progress) progress = progress_start("Writing", view->profile->timeline.bytes->len);
+    g_auto(Progress) progress = progress_start_writing(out, view->profile->timeline.bytes->len);
     spool_text(spool, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
                       "\"exporter\":\"firmprof " FIRMPROF_VERSION "\"");
     spool_json(spool, ",\"name\":", options->title);

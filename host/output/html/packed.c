@@ -67,7 +67,7 @@ static uint32_t add_steps(Tables *tables, Frames frames)
 static void classify(Tables *tables, Rows *owners)
 {
     View *view = tables->view;
-    g_auto(Progress) progress = progress_start("Writing", view->context_count);
+    g_auto(Progress) progress = progress_start("Packing", view->context_count);
     for (size_t i = 0; i < view->context_count; i++) {
         ContextId id = view->contexts[i];
         const Owner *owner = owners_add_thread(owners, view, id);

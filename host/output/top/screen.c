@@ -3,6 +3,7 @@
 #include <curses.h>
 #include <unistd.h>
 
+#include "base/progress.h"
 #include "output/top/recent.h"
 #include "output/words.h"
 
@@ -12,6 +13,7 @@ Screen *screen_open(GError **error)
 {
     /* Standard input may be the stream. */
     FILE *keyboard = isatty(STDOUT_FILENO) ? fopen("/dev/tty", "re") : NULL;
+    progress_silence();
     SCREEN *terminal = keyboard ? newterm(NULL, stdout, keyboard) : NULL;
     if (!terminal) {
         if (keyboard)

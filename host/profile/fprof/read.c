@@ -8,6 +8,9 @@ typedef struct {
     GPtrArray *strings; /* of that block */
     GArray *position_depths, *stack_depths;
     bool ended;
+    const uint8_t *file;
+    FprofProgress progress;
+    void *data;
 } Reader;
 
 typedef union {
@@ -133,6 +136,16 @@ static void read_moments(Reader *reader, size_t size)
     require(reader, !moments.cursor.overrun);
 }
 
+/* An imported profile is one block, however large. */
+static void read_rows(Reader *reader, Part part, uint64_t count)
+{
+    for (; count && !reader->cursor.overrun; count--) {
+        if (count % 65536 == 0 && reader->progress)
+            reader->progress(reader->data, (size_t)(reader->cursor.at - reader->file));
+        read_row(reader, part);
+    }
+}
+
 static bool read_block(Reader *reader, const uint8_t *bytes, size_t size)
 {
     Cursor *cursor = &reader->cursor;
@@ -145,8 +158,7 @@ static bool read_block(Reader *reader, const uint8_t *bytes, size_t size)
         if (part == PART_MOMENTS)
             read_moments(reader, count);
         else if (part != PART_END)
-            for (; count && !cursor->overrun; count--)
-                read_row(reader, (Part)part);
+            read_rows(reader, (Part)part, count);
     }
     return !cursor->overrun;
 }
@@ -177,7 +189,7 @@ size_t fprof_read_blocks(Profile *profile, const uint8_t *bytes, size_t size, bo
     g_autoptr(GPtrArray) strings = g_ptr_array_new();
     g_autoptr(GArray) positions = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1);
     g_autoptr(GArray) stacks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1);
-    Reader reader = {profile, .strings = strings, positions, stacks};
+    Reader reader = {profile, .strings = strings, positions, stacks, .file = bytes, progress, data};
     size_t sound = size - cursor_left(&file);
     *damaged = false;
     while (cursor_left(&file)) {

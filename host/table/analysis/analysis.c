@@ -1,3 +1,4 @@
+#include "base/progress.h"
 #include "table/analysis/routine.h"
 
 /* Compiled code needs about one. */
@@ -58,7 +59,9 @@ static void follow_all(Analysis *analysis)
         if (handler)
             handler->is_vector = true;
     }
+    g_auto(Progress) progress = progress_start("Analysing code", code->image->function_count);
     for (size_t i = 0; i < code->image->function_count; i++) {
+        progress_update(&progress, i);
         const Symbol *symbol = &code->image->functions[i];
         uint32_t entry = code_with_mode(code, (uint32_t)symbol->address, symbol->thumb);
         if (!symbol->absolute && follow_from(analysis, entry) && !code_mode(code, entry))

@@ -65,6 +65,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     /* Growing tables then reuse each other's pages, where fresh ones would each cost a fault. */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
 
     g_autoptr(GError) error = NULL;

@@ -31,7 +31,6 @@ const char *task_name(Profile *profile, TaskId id)
 
 /* Each tells apart more functions than the one before. */
 typedef enum {
-    BY_NAME,
     BY_FILE,
     BY_LINE,
     BY_PATH
@@ -39,7 +38,7 @@ typedef enum {
 
 static const char *detailed_name(Profile *profile, const Function *function, Detail detail)
 {
-    if (detail == BY_NAME || !function->file)
+    if (!function->file)
         return function->name;
     g_autoptr(GString) name = g_string_new(function->name);
     g_string_append_printf(name, " (%s",
@@ -49,38 +48,36 @@ static const char *detailed_name(Profile *profile, const Function *function, Det
     return profile_string(profile, g_string_append_c(name, ')')->str);
 }
 
-static guint namesakes(const View *view, const char *name)
+/* Gives more detail to each function whose name so far could stand for another. */
+static void tell_apart(Profile *profile, const char **names, Detail detail)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(view->namesakes, name));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        if (!g_hash_table_add(seen, (char *)names[id]))
+            g_hash_table_add(shared, (char *)names[id]);
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        if (g_hash_table_contains(shared, names[id]))
+            names[id] = detailed_name(profile, profile_function(profile, id), detail);
 }
 
-/* The first of the function's names, up to `most` detail, that no other function has. */
-static const char *distinct_name(View *view, FunctionId id, Detail most)
+static GPtrArray *distinct_names(Profile *profile)
 {
-    const Function *function = profile_function(view->profile, id);
-    const char *name = function->name;
-    for (Detail detail = BY_FILE; detail <= most && namesakes(view, name) > 1; detail++)
-        name = detailed_name(view->profile, function, detail);
-    return name;
-}
-
-static void count_namesakes(View *view)
-{
-    view->namesakes = g_hash_table_new(NULL, NULL);
-    for (Detail detail = BY_NAME; detail < BY_PATH; detail++)
-        for (FunctionId id = 1; id < view->profile->functions.count; id++) {
-            const char *name = distinct_name(view, id, detail);
-            if (detail == BY_NAME || name != distinct_name(view, id, detail - 1))
-                g_hash_table_insert(view->namesakes, (char *)name,
-                                    GUINT_TO_POINTER(namesakes(view, name) + 1));
-        }
+    GPtrArray *names = g_ptr_array_sized_new(profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        g_ptr_array_add(names, (char *)profile_function(profile, id)->name);
+    for (Detail detail = BY_FILE; detail <= BY_PATH; detail++)
+        tell_apart(profile, (const char **)names->pdata, detail);
+    return names;
 }
 
 const char *view_function_name(View *view, FunctionId id)
 {
-    if (!view->namesakes)
-        count_namesakes(view);
-    return distinct_name(view, id, BY_PATH);
+    if (!view->names)
+        view->names = distinct_names(view->profile);
+    /* Those added since are groups and labels, which have no file. */
+    return id < view->names->len ? view->names->pdata[id]
+                                 : profile_function(view->profile, id)->name;
 }
 
 bool function_matches(const Function *function, const char *pattern)
@@ -242,7 +239,7 @@ void view_free(View *view)
     if (!view)
         return;
     framer_free(view->framer);
-    g_clear_pointer(&view->namesakes, g_hash_table_unref);
+    g_clear_pointer(&view->names, g_ptr_array_unref);
     g_free(view->selected);
     g_free(view->focus);
     g_free(view->contexts);

@@ -42,9 +42,9 @@ typedef struct {
     bool several_cores, has_tasks, has_interrupts; /* of the whole profile */
 
     struct Framer *framer;
-    GHashTable *namesakes; /* how many functions each name could stand for */
-    bool *selected;        /* by ContextId */
-    bool *focus;           /* by FunctionId; NULL without --focus */
+    GPtrArray *names; /* by FunctionId; see view_function_name */
+    bool *selected;   /* by ContextId */
+    bool *focus;      /* by FunctionId; NULL without --focus */
 } View;
 
 /* `selection` may be NULL. Fails if it names what the profile does not have. Adds the labels to

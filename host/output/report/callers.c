@@ -40,8 +40,10 @@ static Links *link_calls(const View *view, GArray *calls, GSList *nodes)
     return links;
 }
 
-static void add_function(Report *report, Grid *grid, const FunctionTotal *total, const Links *links)
+static void add_function(Report *report, Grid *grid, const FunctionTotal *total, Links *links)
 {
+    links->in = g_slist_sort_with_data(links->in, compare_calls, report->view);
+    links->out = g_slist_sort_with_data(links->out, compare_calls, report->view);
     grid_gap(grid);
     add_row(report, grid, "", total->function, &total->total, total->calls);
     for (const GSList *link = links->in; link; link = link->next) {
@@ -96,7 +98,6 @@ void report_callers(Report *report)
 {
     View *view = report->view;
     g_autoptr(GArray) calls = totals_by_call(view);
-    g_array_sort_with_data(calls, compare_calls, view);
     g_autofree GSList *nodes = g_new(GSList, 2 * (size_t)calls->len);
     g_autofree Links *links = link_calls(view, calls, nodes);
     g_autoptr(GArray) functions = list_functions(report, links);

@@ -28,7 +28,9 @@ Iterations iterations_find(const Profile *profile)
     uint64_t reach = 0; /* spans overlap where several cores mark */
     for (guint i = 0; i < spans->len; i++) {
         Span *span = &g_array_index(spans, Span, i);
-        reach = span->end = MAX(span->end, reach);
+        span->end = MAX(span->end, reach);
+        iterations.time += span->end - MAX(span->start, reach);
+        reach = span->end;
         iterations.count += span->count;
         iterations.batch_counts[batch_of(spans, i)] += span->count;
     }

@@ -8,7 +8,7 @@
 
 typedef struct {
     GArray *spans;
-    uint64_t count;
+    uint64_t count, time;
     uint64_t batch_counts[ITERATION_BATCHES];
 } Iterations;
 

@@ -55,6 +55,7 @@ typedef struct {
         bool busy;
         uint64_t weight;
     } last[UINT8_MAX + 1];
+    double covered[UINT8_MAX + 1]; /* the time that each core's samples stand for */
 } Tallies;
 
 static void add_sample(DiffRun *run, Tallies *tallies, const Moment *sample, int batch)
@@ -65,6 +66,7 @@ static void add_sample(DiffRun *run, Tallies *tallies, const Moment *sample, int
     Cost cost = moment_cost(sample);
     bool busy = is_work(run->view, sample->context);
     cost_add(&run->all, &cost);
+    tallies->covered[context->core] += (double)cost.weight;
     if (!view_is_busy(run->view, sample->context))
         cost_add(&run->idle, &cost);
     if (view_selects(run->view, sample->context))
@@ -103,6 +105,16 @@ static double unevenness(const DiffRun *run, const double *batches)
     return busy > 0 ? fmax(variance - run->busy_variance, 0) / (busy * busy) : 0;
 }
 
+/* A cell that straddles a mark counts whole or not at all, and a stalled link makes cells long. */
+static double misfit(const DiffRun *run, const Tallies *tallies, double lost)
+{
+    double least = 1;
+    for (size_t core = 0; core < G_N_ELEMENTS(tallies->covered); core++)
+        least =
+            fmin(least, fabs((tallies->covered[core] + lost) / (double)run->iterations.time - 1));
+    return least * least;
+}
+
 void diff_run_measure(DiffRun *run, Basis basis)
 {
     const Profile *profile = run->profile;
@@ -134,6 +146,8 @@ void diff_run_measure(DiffRun *run, Basis basis)
     run->burstiness = fmin(tallies.steps / fmax(run->busy.weight_squares, 1), 1);
     if (basis == PER_ITERATION && !diff_run_is_whole(run))
         run->unevenness = unevenness(run, tallies.batches);
+    if (basis == PER_ITERATION)
+        run->unevenness += misfit(run, &tallies, lost);
 
     /* Samples stand for the sampler's own time too, which would make a higher rate look slower. */
     double time = (double)profile->total.weight + (double)profile->lost_time;

@@ -29,7 +29,7 @@ typedef struct {
     double scale;    /* from sums of samples to cost for each unit of the basis */
     double busy_variance;
     double burstiness; /* the share of busy samples that follow one that is not */
-    double unevenness; /* relative variance from seeing only some of the iterations */
+    double unevenness; /* relative variance from iterations that were seen only in part */
 } DiffRun;
 
 /* Takes over `profile`, which has its timeline, even on failure. */

@@ -96,6 +96,15 @@ def test_a_loss_after_the_last_mark_adds_nothing_to_the_iterations(save):
     assert found["busy"]["new"]["value"] == 20 * MILLISECOND
 
 
+def test_time_between_marks_that_no_sample_covers_widens_the_interval(save):
+    """A stalled link makes the last cell so long that its sample falls after the last mark."""
+    stalled = Fprof().mark().add("main work", 400).mark(400 * MILLISECOND)
+    stalled.add("main work", 300).mark(400 * MILLISECOND, after=100 * MILLISECOND)
+    found = diff(*save(iterations(2, lambda i: 400, 1), stalled), *GATE, status=1)
+    growth = found["busy"]["growth"]
+    assert growth["value"] == pytest.approx(-0.125) and growth["low"] < 0 < growth["high"]
+
+
 @pytest.mark.parametrize("unfinished, verdict", [(False, "pass"), (True, "inconclusive")])
 def test_uneven_iterations_widen_the_interval_of_part_of_a_run(save, unfinished, verdict):
     runs = [iterations(20, lambda i: 20 + 10 * i, 1, Fprof(unfinished=unfinished)) for _ in "ab"]

@@ -81,9 +81,9 @@ class Fprof:
     def lose(self, count):
         self.moment(2, count, count * MILLISECOND)
 
-    def mark(self, weight=0):
-        """Ends an iteration of `weight` nanoseconds at the last moment's time; 0 begins a run."""
-        self.moments += varint(1) + varint(weight) + varint(max(2 * weight - 1, 0))
+    def mark(self, weight=0, after=0):
+        """Ends an iteration of `weight` nanoseconds, `after` the last moment; 0 begins a run."""
+        self.moments += varint(1) + varint(weight) + varint(max(2 * (weight - after) - 1, 0))
         return self
 
     def counter(self, name, event, minimum, median, maximum, count=9, **flags):

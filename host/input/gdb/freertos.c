@@ -5,7 +5,6 @@
 #define MOST_TASKS 1024
 #define WAITING_LISTS 3
 #define MOST_PRIORITIES 256
-#define NEARBY_BYTES 480
 
 typedef struct {
     Kernel kernel;
@@ -19,9 +18,8 @@ typedef struct {
 static uint32_t current(const Kernel *kernel, Unwinder *unwinder, unsigned core)
 {
     const FreeRtos *os = (const FreeRtos *)kernel;
-    uint32_t low = MIN(os->started, os->current), high = MAX(os->started, os->current);
-    if (os->started && high - low < NEARBY_BYTES) /* one request for both */
-        halted_word(&unwinder->memory, low, high + 4 * os->cores);
+    if (kernel->asked.size <= KERNEL_NEARBY_BYTES)
+        halted_word(&unwinder->memory, kernel->asked.start, kernel->asked.start + kernel->asked.size);
     /* The kernel names a current task long before it runs one. */
     if (core >= os->cores || (os->started && !halted_word(&unwinder->memory, os->started, 0)))
         return 0;
@@ -205,6 +203,8 @@ Kernel *kernel_freertos(const Image *image)
         !types_target(&pointer, &block))
         return NULL;
     os.started = address_of(image, "xSchedulerRunning");
+    uint32_t other = os.started ? os.started : os.current, low = MIN(other, os.current);
+    os.kernel.asked = (struct firmprof_range){low, MAX(other + 4, os.current + 4 * os.cores) - low};
     os.ended = address_of(image, "xTasksWaitingTermination");
     os.kernel.name = kernel_member(&os.kernel, &block, "pcTaskName");
     os.saved = kernel_member(&os.kernel, &block, "pxTopOfStack");

@@ -41,6 +41,14 @@ bool kernel_read_task(const Kernel *kernel, Unwinder *unwinder, uint32_t block, 
     return true;
 }
 
+bool kernel_read_ahead(const Kernel *kernel, Unwinder *unwinder, uint32_t block)
+{
+    uint32_t start = block + kernel->span.offset, low = MIN(start, kernel->asked.start);
+    uint32_t high = MAX(start + kernel->span.size, kernel->asked.start + kernel->asked.size);
+    return high - low <= MIN(KERNEL_NEARBY_BYTES, unwinder->memory.remote->largest_read) &&
+           halted_read(&unwinder->memory, low, &(uint8_t){0}, 1, high);
+}
+
 uint32_t kernel_stack_ahead(const KernelTask *task)
 {
     uint32_t known = MAX(task->stack.top, task->stack.highest);

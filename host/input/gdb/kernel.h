@@ -5,6 +5,7 @@
 #include "input/gdb/unwind.h"
 
 #define TASK_NAME_BYTES 64
+#define KERNEL_NEARBY_BYTES 480 /* one request to any server */
 
 typedef struct {
     uint32_t block;  /* the address of its control block */
@@ -34,6 +35,7 @@ struct Kernel {
 
     Member name;
     Member span; /* holds every member that is read */
+    struct firmprof_range asked; /* holds all that `current` reads */
 };
 
 /* NULL if the image has no such kernel. Free with g_free. */
@@ -42,6 +44,10 @@ Kernel *kernel_nuttx(const Image *image);
 
 /* One request. */
 bool kernel_read_task(const Kernel *kernel, Unwinder *unwinder, uint32_t block, KernelTask *task);
+
+/* Reads what `current` needs together with a block, if they lie so close that one request will do.
+ * Returns whether it did. */
+bool kernel_read_ahead(const Kernel *kernel, Unwinder *unwinder, uint32_t block);
 
 /* For the kernels: finds a member of the block, and has kernel_read_task read it. */
 Member kernel_member(Kernel *kernel, const Type *block, const char *path);

@@ -129,6 +129,7 @@ Kernel *kernel_nuttx(const Image *image)
                 (uint32_t)address,
                 type.kind == TYPE_ARRAY ? (uint32_t)type.length : 1,
                 .running = -1};
+    os.kernel.asked = (struct firmprof_range){os.current, 4 * os.cores};
     os.kernel.name = kernel_member(&os.kernel, &block, "name");
     os.pid = kernel_member(&os.kernel, &block, "pid");
     os.state = kernel_member(&os.kernel, &block, "task_state");

@@ -117,9 +117,10 @@ FIRMPROF_INLINE const struct firmprof_rule *firmprof_index_find(const uint16_t *
         found = *--row;
     while (found >> FIRMPROF_RULE_BITS(shift) > unit && row >= first);
 
-    ptrdiff_t back = -1 - (ptrdiff_t)(found & FIRMPROF_RULE_MASK(shift));
-    FIRMPROF_OPAQUE(back);
-    return (const struct firmprof_rule *)(const void *)index + back;
+    const struct firmprof_rule *after =
+        (const struct firmprof_rule *)(const void *)index - (found & FIRMPROF_RULE_MASK(shift));
+    FIRMPROF_OPAQUE(after);
+    return after - 1;
 }
 
 /* The rule at `address`, or NULL if that is not code. */

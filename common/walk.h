@@ -3,7 +3,8 @@
  * The includer first defines FIRMPROF_MAX_DEPTH, `struct firmprof_target` (a stopped CPU), and:
  *   uint32_t firmprof_target_register(const struct firmprof_target *, unsigned number);
  *   uint32_t firmprof_target_load(const struct firmprof_target *, uint32_t address);
- *   enum firmprof_end firmprof_target_ends(const struct firmprof_target *, struct firmprof_frame);
+ *   enum firmprof_end firmprof_target_ends(const struct firmprof_target *, struct firmprof_frame,
+ *                                          uint32_t stack_top);
  * The last tells a return address that ends the stack, such as an exception return or a task's
  * exit routine, and gives FIRMPROF_END_COUNT for any other. Every load is of an aligned word
  * between the sampled stack pointer and `stack_top`. */
@@ -75,7 +76,7 @@ FIRMPROF_INLINE void firmprof_stack_commit(struct firmprof_stack *stack,
     stack->kept = (uint32_t)(to - stack->frames);
     do {
         *(firmprof_frame_bits *)to++ = *(const firmprof_frame_bits *)fresh++;
-#ifndef __XTENSA__ /* where this costs two moves */
+#ifdef __arm__ /* elsewhere this costs two moves */
         FIRMPROF_OPAQUE(to);
         FIRMPROF_OPAQUE(fresh);
 #endif
@@ -127,7 +128,7 @@ firmprof_walk_irregular(struct firmprof_stack *stack, const struct firmprof_targ
         /* A task's entry function need not keep its return address: where its frame ends tells. */
         struct firmprof_frame beyond = {1, cfa + 4u * rule->frame_words};
         if (how == FIRMPROF_HOW_NO_RETURN &&
-            firmprof_target_ends(target, beyond) == FIRMPROF_END_ROOT)
+            firmprof_target_ends(target, beyond, stack->top) == FIRMPROF_END_ROOT)
             return FIRMPROF_END_ROOT;
         if (!(how & FIRMPROF_HOW_IN_REGISTER))
             return how == FIRMPROF_HOW_ROOT        ? FIRMPROF_END_ROOT
@@ -245,7 +246,7 @@ FIRMPROF_INLINE struct firmprof_frame firmprof_walk(struct firmprof_stack *stack
             }
         }
 
-        end = firmprof_target_ends(target, frame);
+        end = firmprof_target_ends(target, frame, stack_top);
         if (FIRMPROF_UNLIKELY(end != FIRMPROF_END_COUNT))
             break;
 

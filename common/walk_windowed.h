@@ -107,7 +107,7 @@ FIRMPROF_INLINE void firmprof_walk_windowed(struct firmprof_stack *stack,
         if (FIRMPROF_UNLIKELY(frame.sp <= inner || frame.sp > stack_top - FIRMPROF_SAVE_AREA ||
                               frame.sp % 4))
             break;
-        end = firmprof_target_ends(target, frame);
+        end = firmprof_target_ends(target, frame, stack_top);
         if (FIRMPROF_UNLIKELY(end != FIRMPROF_END_COUNT))
             break;
 

@@ -38,9 +38,10 @@ struct firmprof_task {
 FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers,
                                       struct firmprof_task *task);
 
-/* Whether `frame` is where the task's entry function would return to. */
+/* Whether `frame` is where the task's entry function would return to. `top` is the end of the
+ * stack being walked, which is the task's if that is known. */
 FIRMPROF_INLINE bool firmprof_os_is_exit(const struct firmprof_task *task,
-                                         struct firmprof_frame frame);
+                                         struct firmprof_frame frame, uint32_t top);
 
 /* The task's name, or NULL; and whether it only waits for other work. Asked rarely. */
 FIRMPROF_INLINE const char *firmprof_os_task_name(const struct firmprof_task *task);

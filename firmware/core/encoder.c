@@ -104,7 +104,7 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static int firmprof_encode_preamble(struct fir
     if (!firmprof_packet_reserve(core, FIRMPROF_NEWS_BYTES))
         return -1;
     firmprof_put_news(core);
-    if (!firmprof_tasks_announce(core, FIRMPROF_TASK_OF(core)))
+    if (!firmprof_tasks_announce(core, FIRMPROF_TASK_OF(&core->target)))
         return -1;
     if (stack->kept > encoder->depth)
         stack->kept = encoder->depth;
@@ -121,6 +121,16 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static int firmprof_encode_preamble(struct fir
     return (int)ahead;
 }
 
+/* The addresses of a FRAMES record. */
+FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void firmprof_encode_ahead(struct firmprof_core *core,
+                                                                    uint32_t count)
+{
+    struct firmprof_encoder *encoder = &core->encoder;
+    const struct firmprof_frame *first = core->stack.frames + core->stack.kept;
+    encoder->depth = core->stack.kept += count;
+    encoder->at = firmprof_put_returns(core, encoder->at, first, first + count, &encoder->last_unit);
+}
+
 FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)
 {
     core = firmprof_known(core);
@@ -128,39 +138,28 @@ FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)
     struct firmprof_stack *stack = &core->stack;
     FIRMPROF_NEAR(stack);
     encoder->next_state |= stack->end;
-    for (;;) {
-        int ahead = FIRMPROF_LIKELY(firmprof_sample_is_ordinary(encoder, stack))
-                        ? 0
-                        : firmprof_encode_preamble(core);
-        if (FIRMPROF_UNLIKELY(ahead < 0)) {
-            core->key.lost++;
-            firmprof_sample_counters_skip(core);
-            encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;
-            encoder->until_key = 0;
-            break;
-        }
+    int ahead = 0;
+    if (FIRMPROF_UNLIKELY(!firmprof_sample_is_ordinary(encoder, stack)))
+        while ((ahead = firmprof_encode_preamble(core)) > 0)
+            firmprof_encode_ahead(core, (uint32_t)ahead);
 
+    if (FIRMPROF_UNLIKELY(ahead < 0)) {
+        core->key.lost++;
+        firmprof_sample_counters_skip(core);
+        encoder->news &= ~(uint32_t)FIRMPROF_NEWS_LATE;
+        encoder->until_key = 0;
+    } else {
         uint32_t kept = stack->kept, depth = stack->depth - 1, last = encoder->last_unit;
-        uint8_t *at = encoder->at;
-        if (FIRMPROF_UNLIKELY(ahead))
-            stack->kept = depth = kept + (uint32_t)ahead;
-        else
-            *at++ = (uint8_t)((encoder->depth - kept) << 4 | (depth - kept));
-        encoder->depth = depth;
         const struct firmprof_frame *end = stack->frames + depth;
+        uint8_t *at = encoder->at;
+        *at++ = (uint8_t)((encoder->depth - kept) << 4 | (depth - kept));
+        encoder->depth = depth;
         at = firmprof_put_returns(core, at, stack->frames + kept, end, &last);
-        if (FIRMPROF_UNLIKELY(ahead)) {
-            encoder->at = at;
-            encoder->last_unit = last;
-            continue;
-        }
-
         encoder->last_unit = end->address >> firmprof_cpu_shift(FIRMPROF_CPU);
         at = firmprof_put_delta(at, encoder->last_unit, last);
         encoder->at = firmprof_sample_counters_put(core, at);
         if (FIRMPROF_UNLIKELY(--encoder->until_key <= encoder->close_at))
             firmprof_packet_close(core);
-        break;
     }
     core->key.taken++;
 }

@@ -3,13 +3,6 @@
 #include "encoder.h"
 #include "tasks.h"
 
-FIRMPROF_IN_SAMPLER FIRMPROF_COLD static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word)
-{
-    for (unsigned i = 0; i < 4; i++, word >>= 8)
-        *at++ = (uint8_t)word;
-    return at;
-}
-
 FIRMPROF_IN_SAMPLER static void firmprof_packet_close(struct firmprof_core *core)
 {
     uint8_t *end = core->encoder.at;

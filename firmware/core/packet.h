@@ -7,7 +7,15 @@
 #define FIRMPROF_PAYLOAD_BYTES                                                                     \
     (4 * FIRMPROF_SLOT_WORDS - FIRMPROF_PACKET_HEADER - FIRMPROF_PACKET_CHECK)
 
-static uint8_t *firmprof_put_word(uint8_t *at, uint32_t word);
+/* In line, since a call in the encoder's loop would have RV32 save a dozen registers each time. */
+FIRMPROF_INLINE uint8_t *firmprof_put_word(uint8_t *at, uint32_t word)
+{
+    at[0] = (uint8_t)word;
+    at[1] = (uint8_t)(word >> 8);
+    at[2] = (uint8_t)(word >> 16);
+    at[3] = (uint8_t)(word >> 24);
+    return at + 4;
+}
 
 /* Closes the open packet, if any, and opens another; it starts with a key if one is due. Returns
  * false if the ring is full. */

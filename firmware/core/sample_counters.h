@@ -13,15 +13,8 @@
 #define FIRMPROF_COUNTERS_A_SAMPLE 2
 #endif
 
-struct firmprof_count {
-    uint32_t sent;  /* as far as samples have carried it */
-    uint32_t shift; /* rises as needed until the next key, which is cheaper than finding it anew */
-};
-
 static struct firmprof_sampled {
-    struct firmprof_count counts[FIRMPROF_COUNTERS_A_SAMPLE];
-    uint32_t missing; /* cycles or instructions, for one test in the sampler */
-    uint32_t slots;   /* those that work: FIRMPROF_SAMPLED_* */
+    uint32_t slots; /* those that work: FIRMPROF_SAMPLED_* */
     uint32_t cpu_hz;
 #ifdef FIRMPROF_SAMPLE_EVENT
     struct firmprof_event event; /* in RAM, for the sampler */
@@ -39,12 +32,12 @@ FIRMPROF_INLINE uint32_t firmprof_sampled_count(const struct firmprof_core *core
 
 /* For a lost sample, whose counts must not be charged to the next one's stack. */
 FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void
-firmprof_sample_counters_skip(const struct firmprof_core *core)
+firmprof_sample_counters_skip(struct firmprof_core *core)
 {
-    FIRMPROF_SAMPLED->counts[0].sent = firmprof_sampled_count(core, 0);
-    FIRMPROF_SAMPLED->counts[1].sent = firmprof_sampled_count(core, 1);
+    core->counts[0].sent = firmprof_sampled_count(core, 0);
+    core->counts[1].sent = firmprof_sampled_count(core, 1);
 #ifdef FIRMPROF_SAMPLE_EVENT
-    FIRMPROF_SAMPLED->counts[2].sent = firmprof_sampled_count(core, 2);
+    core->counts[2].sent = firmprof_sampled_count(core, 2);
 #endif
 }
 
@@ -64,13 +57,13 @@ FIRMPROF_INLINE uint32_t firmprof_sampled_claim(unsigned slot, uint32_t code)
     return firmprof_slot_claim(code, 0, 1u << slot & FIRMPROF_LASTING_SLOTS) < 0 ? 0 : 1u << slot;
 }
 
-FIRMPROF_INLINE void firmprof_sample_counters_start(const struct firmprof_core *core)
+FIRMPROF_INLINE void firmprof_sample_counters_start(struct firmprof_core *core)
 {
     struct firmprof_sampled *sampled = FIRMPROF_SAMPLED;
     sampled->cpu_hz = FIRMPROF_CPU_HZ;
     sampled->slots = firmprof_sampled_claim(0, FIRMPROF_CODE_CYCLES);
     sampled->slots |= firmprof_sampled_claim(1, FIRMPROF_CODE_INSTRUCTIONS);
-    sampled->missing = sampled->slots ^ (FIRMPROF_SAMPLED_CYCLES | FIRMPROF_SAMPLED_INSTRUCTIONS);
+    core->counts_missing = sampled->slots ^ (FIRMPROF_SAMPLED_CYCLES | FIRMPROF_SAMPLED_INSTRUCTIONS);
 #ifdef FIRMPROF_SAMPLE_EVENT
     sampled->slots |= firmprof_sampled_claim(2, sampled->event.code);
 #endif
@@ -85,14 +78,14 @@ FIRMPROF_INLINE void firmprof_sample_counters_stop(void)
 }
 
 /* After each key, so that a reader who joins late knows what the counts are. */
-FIRMPROF_INLINE uint8_t *firmprof_sample_counters_describe(const struct firmprof_core *core,
+FIRMPROF_INLINE uint8_t *firmprof_sample_counters_describe(struct firmprof_core *core,
                                                            uint8_t *note)
 {
     if (!core->running)
         return note;
     struct firmprof_sampled *sampled = FIRMPROF_SAMPLED;
     for (unsigned slot = 0; slot < FIRMPROF_COUNTERS_A_SAMPLE; slot++)
-        sampled->counts[slot].shift = 0;
+        core->counts[slot].shift = 0;
     note[0] = FIRMPROF_RECORD_NOTE;
     note[1] = FIRMPROF_NOTE_COUNTERS;
     note[3] = FIRMPROF_COUNTERS_SAMPLED;
@@ -119,11 +112,11 @@ FIRMPROF_INLINE void firmprof_put_count(uint8_t *at, struct firmprof_count *coun
     at[1] = (uint8_t)(mantissa >> 8);
 }
 
-FIRMPROF_INLINE uint8_t *firmprof_sample_counters_put(const struct firmprof_core *core, uint8_t *at)
+FIRMPROF_INLINE uint8_t *firmprof_sample_counters_put(struct firmprof_core *core, uint8_t *at)
 {
-    struct firmprof_count *counts = FIRMPROF_SAMPLED->counts;
+    struct firmprof_count *counts = core->counts;
     uint32_t cycles, instructions __attribute__((unused)); /* where no counter lasts for them */
-    if (FIRMPROF_LASTING_SLOTS & 2 && FIRMPROF_LIKELY(!FIRMPROF_SAMPLED->missing)) {
+    if (FIRMPROF_LASTING_SLOTS & 2 && FIRMPROF_LIKELY(!core->counts_missing)) {
         cycles = firmprof_slot_read(0);
         instructions = firmprof_slot_read(1);
     } else {

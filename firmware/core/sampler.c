@@ -19,7 +19,7 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static enum firmprof_end
 firmprof_find_stack(struct firmprof_core *core, uint32_t sp)
 {
     const struct firmprof_table *table = firmprof_table_get();
-    const struct firmprof_range *range = &FIRMPROF_TASK_OF(core)->stack, *end = range + 1;
+    const struct firmprof_range *range = &FIRMPROF_TASK_OF(&core->target)->stack, *end = range + 1;
     enum firmprof_end failure = FIRMPROF_END_SWITCHING;
     if (!table->region_count)
         return FIRMPROF_END_UNPREPARED;
@@ -49,7 +49,7 @@ FIRMPROF_IN_SAMPLER static void firmprof_sample_stack(struct firmprof_core *core
 
     /* Without tasks, the last sample's bounds nearly always hold again. */
     if (FIRMPROF_OS_TASKS)
-        core->bounds = firmprof_table_get()->region_count ? FIRMPROF_TASK_OF(core)->stack
+        core->bounds = firmprof_table_get()->region_count ? FIRMPROF_TASK_OF(&core->target)->stack
                                                           : (struct firmprof_range){0, 0};
     if (end == FIRMPROF_END_COUNT &&
         FIRMPROF_UNLIKELY(frame.sp - core->bounds.start >= core->bounds.size || frame.sp % 4))
@@ -67,10 +67,10 @@ FIRMPROF_INLINE void firmprof_record(struct firmprof_core *core,
 {
     (void)registers;
 #if FIRMPROF_OS_TASKS
-    core->target.task = &core->task;
-    core->task = (struct firmprof_task){0, {0, 0}, NULL};
-    firmprof_os_task(registers, &core->task);
-    firmprof_tasks_switch(core, core->task.id);
+    struct firmprof_task task = {0, {0, 0}, NULL};
+    firmprof_os_task(registers, &task);
+    core->target.task = task;
+    firmprof_tasks_switch(core, task.id);
 #endif
     firmprof_sample_stack(core);
     firmprof_encode(core);

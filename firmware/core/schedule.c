@@ -83,6 +83,7 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void firmprof_schedule_put_off(struct f
     }
     uint32_t moment = firmprof_schedule_cell(&core->key, start);
     schedule->moment = firmprof_time_before(moment, earliest) ? earliest : moment;
+    firmprof_schedule_arm(schedule, now);
 }
 
 FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *core)
@@ -102,5 +103,6 @@ FIRMPROF_IN_SAMPLER static void firmprof_schedule_next(struct firmprof_core *cor
     schedule->moment = moment;
     if (FIRMPROF_UNLIKELY((int32_t)(moment - now) <= (int32_t)busy + 1))
         firmprof_schedule_put_off(core, now, busy);
-    firmprof_schedule_arm(schedule, now);
+    else
+        firmprof_schedule_arm(schedule, now);
 }

@@ -40,6 +40,12 @@ struct firmprof_encoder {
     uint32_t close_at;  /* the value of `until_key` at which the open packet has waited enough */
 };
 
+/* One counter that samples carry. */
+struct firmprof_count {
+    uint32_t sent;  /* as far as samples have carried it */
+    uint32_t shift; /* rises as needed until the next key, which is cheaper than finding it anew */
+};
+
 struct firmprof_core;
 
 /* Stands in for firmprof_record while calls are counted; `registers` is NULL just before a run
@@ -56,10 +62,13 @@ struct firmprof_core {
     uint32_t marks;
     struct firmprof_target target;
     struct firmprof_range bounds; /* of the stack being walked */
+#if FIRMPROF_SAMPLE_COUNTERS
+    struct firmprof_count counts[3]; /* cycles, instructions, the event */
+    uint32_t counts_missing;         /* cycles or instructions, for one test in the sampler */
+#endif
     uint32_t dictionary[1 << FIRMPROF_DICTIONARY_BITS];
     struct firmprof_stack stack;
 #if FIRMPROF_OS_TASKS
-    struct firmprof_task task; /* the one being sampled */
     struct firmprof_tasks tasks;
 #endif
     struct firmprof_ring ring;
@@ -71,13 +80,6 @@ FIRMPROF_INLINE unsigned firmprof_core_number(void)
 {
     return FIRMPROF_CORES > 1 ? firmprof_arch_core() : 0;
 }
-
-#if FIRMPROF_OS_TASKS
-#define FIRMPROF_TASK_OF(core) (&(core)->task)
-#else
-static const struct firmprof_task firmprof_no_task = {0, {0, 0}, NULL};
-#define FIRMPROF_TASK_OF(core) (&firmprof_no_task)
-#endif
 
 /* `core` itself; but with only one, the compiler then knows its address and spares a register. */
 FIRMPROF_INLINE struct firmprof_core *firmprof_known(struct firmprof_core *core)

@@ -50,9 +50,9 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static bool firmprof_is_frameless_caller(uint3
 
 /* For a kernel that starts a task with its stack pointer at the top of `task->stack`. */
 FIRMPROF_INLINE bool firmprof_leaves_stack_empty(const struct firmprof_task *task,
-                                                 struct firmprof_frame frame)
+                                                 struct firmprof_frame frame, uint32_t top)
 {
-    return frame.sp == task->stack.start + task->stack.size &&
+    return frame.sp == top && task->stack.size &&
            !firmprof_is_frameless_caller(frame.address);
 }
 

@@ -37,8 +37,9 @@ static uint32_t firmprof_target_load(const struct firmprof_target *target, uint3
 }
 
 static enum firmprof_end firmprof_target_ends(const struct firmprof_target *target,
-                                              struct firmprof_frame frame)
+                                              struct firmprof_frame frame, uint32_t top)
 {
+    (void)top;
     (void)target;
     return frame.address == EXCEPTION_RETURN ? FIRMPROF_END_INTERRUPT : FIRMPROF_END_COUNT;
 }

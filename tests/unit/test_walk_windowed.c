@@ -42,8 +42,9 @@ static uint32_t firmprof_target_load(const struct firmprof_target *target, uint3
 }
 
 static enum firmprof_end firmprof_target_ends(const struct firmprof_target *target,
-                                              struct firmprof_frame frame)
+                                              struct firmprof_frame frame, uint32_t top)
 {
+    (void)top;
     (void)target;
     (void)frame;
     return FIRMPROF_END_COUNT;

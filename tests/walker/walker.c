@@ -32,8 +32,9 @@ static uint32_t firmprof_target_load(const struct firmprof_target *target, uint3
 }
 
 static enum firmprof_end firmprof_target_ends(const struct firmprof_target *target,
-                                              struct firmprof_frame frame)
+                                              struct firmprof_frame frame, uint32_t top)
 {
+    (void)top;
     if (target->cpu != FIRMPROF_CPU_CORTEX_M || frame.address < 0xFFFFFF00)
         return FIRMPROF_END_COUNT;
     return frame.address == UINT32_MAX ? FIRMPROF_END_ROOT : FIRMPROF_END_INTERRUPT;

@@ -33,9 +33,9 @@ FIRMPROF_INLINE uint32_t firmprof_task_preamble(void)
 }
 
 FIRMPROF_INLINE bool firmprof_os_is_exit(const struct firmprof_task *task,
-                                         struct firmprof_frame frame)
+                                         struct firmprof_frame frame, uint32_t top)
 {
-    return firmprof_leaves_stack_empty(task, frame) ||
+    return firmprof_leaves_stack_empty(task, frame, top) ||
            (!frame.address && ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 0, 0));
 }
 

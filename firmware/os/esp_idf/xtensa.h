@@ -45,8 +45,9 @@ FIRMPROF_INLINE uint32_t firmprof_task_preamble(void)
 /* The dispatcher links a handler to the interrupted task, which is not its caller. Its frame is at
  * the top, or with CONFIG_FREERTOS_FPU_IN_ISR a word below. */
 FIRMPROF_INLINE bool firmprof_os_is_exit(const struct firmprof_task *task,
-                                         struct firmprof_frame frame)
+                                         struct firmprof_frame frame, uint32_t top)
 {
+    (void)top;
     return !task->id && task->stack.start + task->stack.size - frame.sp <= FIRMPROF_SAVE_AREA + 4;
 }
 

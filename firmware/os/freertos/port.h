@@ -72,9 +72,9 @@ FIRMPROF_INLINE void firmprof_os_task(const struct firmprof_registers *registers
 }
 
 FIRMPROF_INLINE bool firmprof_os_is_exit(const struct firmprof_task *task,
-                                         struct firmprof_frame frame)
+                                         struct firmprof_frame frame, uint32_t top)
 {
-    return firmprof_leaves_stack_empty(task, frame);
+    return firmprof_leaves_stack_empty(task, frame, top);
 }
 
 #endif

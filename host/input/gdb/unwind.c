@@ -77,8 +77,9 @@ static bool ends_task(const struct firmprof_target *target, struct firmprof_fram
 }
 
 static enum firmprof_end firmprof_target_ends(const struct firmprof_target *target,
-                                              struct firmprof_frame frame)
+                                              struct firmprof_frame frame, uint32_t top)
 {
+    (void)top;
     if (target->reads->failed)
         return FIRMPROF_END_BAD_STACK;
     if (target->bounds->low && ends_task(target, frame))

@@ -128,7 +128,8 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static void firmprof_encode_ahead(struct firmp
     struct firmprof_encoder *encoder = &core->encoder;
     const struct firmprof_frame *first = core->stack.frames + core->stack.kept;
     encoder->depth = core->stack.kept += count;
-    encoder->at = firmprof_put_returns(core, encoder->at, first, first + count, &encoder->last_unit);
+    encoder->at =
+        firmprof_put_returns(core, encoder->at, first, first + count, &encoder->last_unit);
 }
 
 FIRMPROF_IN_SAMPLER static void firmprof_encode(struct firmprof_core *core)

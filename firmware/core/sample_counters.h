@@ -63,7 +63,8 @@ FIRMPROF_INLINE void firmprof_sample_counters_start(struct firmprof_core *core)
     sampled->cpu_hz = FIRMPROF_CPU_HZ;
     sampled->slots = firmprof_sampled_claim(0, FIRMPROF_CODE_CYCLES);
     sampled->slots |= firmprof_sampled_claim(1, FIRMPROF_CODE_INSTRUCTIONS);
-    core->counts_missing = sampled->slots ^ (FIRMPROF_SAMPLED_CYCLES | FIRMPROF_SAMPLED_INSTRUCTIONS);
+    core->counts_missing =
+        sampled->slots ^ (FIRMPROF_SAMPLED_CYCLES | FIRMPROF_SAMPLED_INSTRUCTIONS);
 #ifdef FIRMPROF_SAMPLE_EVENT
     sampled->slots |= firmprof_sampled_claim(2, sampled->event.code);
 #endif

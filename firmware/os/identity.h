@@ -52,8 +52,7 @@ FIRMPROF_IN_SAMPLER FIRMPROF_COLD static bool firmprof_is_frameless_caller(uint3
 FIRMPROF_INLINE bool firmprof_leaves_stack_empty(const struct firmprof_task *task,
                                                  struct firmprof_frame frame, uint32_t top)
 {
-    return frame.sp == top && task->stack.size &&
-           !firmprof_is_frameless_caller(frame.address);
+    return frame.sp == top && task->stack.size && !firmprof_is_frameless_caller(frame.address);
 }
 
 #endif

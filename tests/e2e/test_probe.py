@@ -78,7 +78,7 @@ def test_a_server_for_each_core(bare, tmp_path):
     assert [one["core"] for one in found] == [0, 1] * 10
 
 
-@pytest.mark.parametrize("flags, idle", [([], "IDLE"), (["-DPADDING=52"], "IDLE"),
+@pytest.mark.parametrize("flags, idle", [([], "IDLE"), (["-DPADDING=252"], "IDLE"),
                                          (["-DPADDING=20", "-DNUTTX"], "Idle_Task")])
 def test_tasks(flags, idle, tmp_path):
     elf, output = build_bare(tmp_path / "kernel.elf", "kernel.c", *flags), tmp_path / "run.fprof"

@@ -68,6 +68,19 @@ def test_round_trips(name, source, flags, tmp_path):
     assert server.replies <= 4 * 200
 
 
+@pytest.mark.parametrize("padding, most", [(4, 3.3), (600, 4.3)])
+def test_round_trips_for_a_waiting_task(padding, most, tmp_path):
+    """The padding puts the pointer to the current task out of reach of the block's request."""
+    elf = build_bare(tmp_path / "firmware.elf", "kernel.c", f"-DPADDING={padding}")
+    with target("cortex-m3", elf) as behind:
+        server = Server(Emulator(behind), DIALECTS["openocd"])
+        server.emulator.resume()
+        with server.listening() as address:
+            found = sample(address, elf, tmp_path / "run.fprof", "--task", "blocked", count=200)
+    assert server.replies <= most * 200
+    assert found[-1]["names"] == ["spin", "await_event", "blocked"]
+
+
 @pytest.mark.parametrize("name", ["openocd", "black-magic"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_during_a_halt(name, number, elf, emulator, tmp_path):

@@ -19,7 +19,8 @@ static uint32_t current(const Kernel *kernel, Unwinder *unwinder, unsigned core)
 {
     const FreeRtos *os = (const FreeRtos *)kernel;
     if (kernel->asked.size <= KERNEL_NEARBY_BYTES)
-        halted_word(&unwinder->memory, kernel->asked.start, kernel->asked.start + kernel->asked.size);
+        halted_word(&unwinder->memory, kernel->asked.start,
+                    kernel->asked.start + kernel->asked.size);
     /* The kernel names a current task long before it runs one. */
     if (core >= os->cores || (os->started && !halted_word(&unwinder->memory, os->started, 0)))
         return 0;

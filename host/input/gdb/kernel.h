@@ -34,7 +34,7 @@ struct Kernel {
     bool (*saved_registers)(Unwinder *unwinder, const KernelTask *task, Registers *registers);
 
     Member name;
-    Member span; /* holds every member that is read */
+    Member span;                 /* holds every member that is read */
     struct firmprof_range asked; /* holds all that `current` reads */
 };
 

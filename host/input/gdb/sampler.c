@@ -215,13 +215,15 @@ static void look_at_task(Sampler *sampler, const Probe *probe)
 {
     Unwinder *unwinder = &sampler->unwinder;
     select_core(sampler, probe, 0);
-    bool current_known = sampler->followed.block &&
-                         kernel_read_ahead(sampler->tasks.kernel, unwinder, sampler->followed.block);
+    bool current_known =
+        sampler->followed.block &&
+        kernel_read_ahead(sampler->tasks.kernel, unwinder, sampler->followed.block);
     const SeenTask *followed = find_followed(sampler);
     if (!followed)
         return;
     Registers registers;
-    bool read = !current_known && probe->cores->len == 1 && unwinder->cpu == FIRMPROF_CPU_CORTEX_M &&
+    bool read = !current_known && probe->cores->len == 1 &&
+                unwinder->cpu == FIRMPROF_CPU_CORTEX_M &&
                 registers_read(unwinder->memory.remote, unwinder->layout, &registers);
     bool in_thread = read && !unwind_exception_number(unwinder, &registers);
     uint32_t block = followed->task.block;

@@ -116,7 +116,7 @@ def test_exclusion_budgets_and_other_inputs(m0, tmp_path):
 
 
 def test_names_cannot_end_the_comment(m0, tmp_path):
-    (tmp_path / "stacks").write_text("a*/ INCLUDE evil /*é 900\nmain;calls_out 100\n")
+    (tmp_path / "stacks").write_text("a*/ INCLUDE evil /*é; 900\nmain;calls_out 100\n")
     fragment = firmprof("place", tmp_path / "stacks", "--elf", m0.elf, "--budget", BUDGET).stdout
     assert "INCLUDE evil" in fragment.split("*/")[0] and fragment.isascii()
     assert "Covers 10.00%" in fragment

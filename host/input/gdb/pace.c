@@ -4,6 +4,7 @@
 
 #define HIGHEST_RATE 100000
 #define GENTLE_RUN_PER_PAUSE 4
+#define MOST_SHARERS 64
 
 bool pace_configure(Pace *pace, const Capture *capture, double usual_rate, GError **error)
 {
@@ -19,6 +20,7 @@ void pace_begin(Pace *pace, const Capture *capture)
     capture->profile->facts.timed = true;
     pace->origin = capture->profile->facts.duration;
     pace->began = pace->resumed = g_get_monotonic_time();
+    pace->usual = pace->period;
     pace->due = pace->began + (int64_t)(pace->period * g_random_double_range(0.5, 1.5));
 }
 
@@ -30,11 +32,16 @@ bool pace_wait(Pace *pace)
     return left <= SOURCE_STEP_MS * 1000L;
 }
 
+/* The next looks share what a gap was over or short, so weights stay even and add up to the time
+ * that the target ran. Fewer share it at first, since a run may be short. */
 void pace_pause(Pace *pace)
 {
     pace->paused = g_get_monotonic_time();
-    pace->run_time += (double)(pace->paused - pace->resumed);
     pace->looks++;
+    pace->owed += (double)(pace->paused - pace->resumed);
+    double sharers = MIN(4 + (double)pace->looks / 16, MOST_SHARERS);
+    pace->weight = MAX(pace->usual + (pace->owed - pace->usual) / sharers, 1);
+    pace->owed -= pace->weight;
 }
 
 /* The gap follows the mean pause, not the last, which depends on where the target was. It is never
@@ -46,15 +53,19 @@ int64_t pace_resume(Pace *pace)
     pace->pause_time += (double)pause;
     double mean_pause = pace->pause_time / (double)pace->looks;
     double least = pace->gentle ? GENTLE_RUN_PER_PAUSE * mean_pause : pace->period / 2;
-    double gap = MAX(pace->period - mean_pause, least);
+    double gap = pace->usual = MAX(pace->period - mean_pause, least);
     pace->due = pace->resumed + (int64_t)(gap * g_random_double_range(0.5, 1.5));
+    if (pace->never_halts) {
+        pace->usual += mean_pause;
+        pace->owed += (double)pause;
+    }
     return pause;
 }
 
 Moment pace_moment(const Pace *pace)
 {
     return (Moment){.time = pace->origin + 1000 * (uint64_t)(pace->resumed - pace->began),
-                    .weight = (uint64_t)(1000 * pace->run_time / (double)pace->looks)};
+                    .weight = (uint64_t)(1000 * pace->weight)};
 }
 
 double pace_rate(const Pace *pace)

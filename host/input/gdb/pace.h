@@ -5,9 +5,12 @@
 
 typedef struct {
     double period;
-    bool gentle; /* no rate was asked for, so slow halts lower it */
+    bool gentle;      /* no rate was asked for, so slow halts lower it */
+    bool never_halts; /* the target runs during a look too */
     int64_t began, due, resumed, paused;
-    double run_time, pause_time; /* sums */
+    double usual;        /* run time that the next look is expected to stand for */
+    double weight, owed; /* of the last look, and run time that no look has been given */
+    double pause_time;   /* a sum */
     uint64_t looks;
     uint64_t origin; /* facts.duration at `began` */
 } Pace;

@@ -72,6 +72,7 @@ static bool start(Session *session, GError **error)
     session->batch = 1 + (unsigned)(G_USEC_PER_SEC / session->pace.period / HIGHEST_REQUEST_RATE);
     session->pace.period *= session->batch;
     session->pace.gentle = false;
+    session->pace.never_halts = true;
     capture->profile->facts.origin = profile_string(capture->profile, "DWT_PCSR");
     pace_begin(&session->pace, capture);
     return true;
@@ -130,9 +131,8 @@ static SourceStep step(void *self, GError **error)
     if (!list)
         return SOURCE_FAILED;
 
-    /* The core runs during the reads too. */
     Moment moment = pace_moment(pace);
-    moment.weight = (moment.time - pace->origin) / pace->looks / session->batch;
+    moment.weight /= session->batch;
     for (char *at = list, *end; profile->total.count < session->capture->sample_limit; at = end) {
         uint32_t pc = (uint32_t)g_ascii_strtoull(at, &end, 0);
         if (end == at)

@@ -152,7 +152,7 @@ def compare(title: str, jobs: Callable[[Path, int], Jobs]) -> None:
 
 
 def main() -> None:
-    compare("Cortex-M3 firmware of 300 functions, 10,000 samples", firmware)
+    compare("Cortex-M3 firmware of 300 functions, about 7,000 samples", firmware)
     compare("5,000 functions", many_functions)
     compare("500 tasks", many_tasks)
     compare("1,000 recursive stacks, up to 50 deep; then up to 500", recursion)

@@ -16,18 +16,20 @@
 #include "base/progress.h"
 
 /* Runs a job that has already taken `seconds`, with standard error going from ends[1] to ends[0].
- */
+ * It gets a process of its own, since a command's first second is counted once. */
 static void assert_shows(const int ends[2], int seconds, const char *expected)
 {
-    int saved = dup(STDERR_FILENO);
-    dup2(ends[1], STDERR_FILENO);
-    Progress progress = progress_start("Reading", 200);
-    if (progress.due != INT64_MAX)
-        progress.due -= (int64_t)seconds * G_USEC_PER_SEC;
-    progress_update(&progress, 50);
-    progress_clear(&progress);
-    fputs(".", stderr);
-    dup2(saved, STDERR_FILENO);
+    if (!fork()) {
+        dup2(ends[1], STDERR_FILENO);
+        Progress progress = progress_start("Reading", 200);
+        if (progress.due != INT64_MAX)
+            progress.due -= (int64_t)seconds * G_USEC_PER_SEC;
+        progress_update(&progress, 50);
+        progress_clear(&progress);
+        fputs(".", stderr);
+        _exit(0);
+    }
+    wait(NULL);
 
     char shown[64] = "";
     for (size_t size = 0; !strchr(shown, '.'); size++)

@@ -214,7 +214,7 @@ bool line_program_next_sequence(const LineProgram *program, Cursor *code, LineSe
 {
     *sequence = (LineSequence){.code = *code, .low = UINT64_MAX};
     LineRow row = {0, 1, 1};
-    bool ordered = true;
+    bool started = false, ordered = true;
     while (cursor_left(code)) {
         Step taken = step(program, code, &row);
         if (taken == STEP_END) {
@@ -225,7 +225,8 @@ bool line_program_next_sequence(const LineProgram *program, Cursor *code, LineSe
         }
         if (taken != STEP_ROW)
             continue;
-        if (sequence->low == UINT64_MAX) {
+        if (!started) {
+            started = true;
             sequence->low = row.address;
             sequence->first_line = row.line;
         }

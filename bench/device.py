@@ -61,7 +61,8 @@ def measure(board: str, workload: str, folder: Path) -> Row:
 
 
 def interrupt_stack(board: str, folder: Path) -> Row:
-    """Single steps, so that the reference sees the stack pointer at every instruction."""
+    """Single steps, so that the reference sees the stack pointer at every instruction. That tells
+    nothing on windowed Xtensa, whose entry rotates other frames' registers into its place."""
     result = profile(board, folder, "stacks/rich.c", "stacks/objects.cpp", "-fno-exceptions",
                      "-fno-rtti", qemu=["-singlestep"])
     return [board, str(max(sample["stack_bytes"] for sample in result.truth.samples))]
@@ -110,7 +111,7 @@ def main() -> None:
             *pool.map(lambda case: measure(case[0], case[1], folder), cases)])
         print_table("Interrupt stack, besides any frame that the CPU pushes", [
             ["", "bytes"], ["target", "<= 128"],
-            *(interrupt_stack(board, folder) for board in boards)])
+            *(interrupt_stack(board, folder) for board in boards if board != "xtensa")])
         if "cortex-m3" in boards:
             print_table("Against _Unwind_Backtrace: cortex-m3, -funwind-tables, the same samples", [
                 ["", "samples", "exact %", "mean instr", "worst instr", "table %"],
